@@ -8,6 +8,7 @@ mod periods;
 mod tests;
 mod tokens;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use schemars::JsonSchema;
@@ -44,12 +45,16 @@ struct Rule {
     suggestion: &'static str,
 }
 
-static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-    rows(include_str!("../data/wording.txt"))
-        .flat_map(|[spellings, when, why, suggestion]| {
-            spellings.split(", ").map(move |spelling| Rule { spelling: tokens::split(spelling), when, why, suggestion })
-        })
-        .collect()
+/// By the key of their first token, and then in the order of the table.
+static RULES: LazyLock<BTreeMap<String, Vec<Rule>>> = LazyLock::new(|| {
+    let mut rules: BTreeMap<String, Vec<Rule>> = BTreeMap::new();
+    for [spellings, when, why, suggestion] in rows(include_str!("../data/wording.txt")) {
+        for spelling in spellings.split(", ").map(tokens::split) {
+            let first = spelling.first().map(|token| token.key.clone()).unwrap_or_default();
+            rules.entry(first).or_default().push(Rule { spelling, when, why, suggestion });
+        }
+    }
+    rules
 });
 
 static GLOSSARY: LazyLock<Vec<[&str; 2]>> = LazyLock::new(|| rows(include_str!("../data/glossary.txt")).collect());
@@ -79,7 +84,8 @@ pub fn check(text: &str) -> Vec<Warning> {
     let mut warnings: Vec<Warning> = Vec::new();
     let (mut before, mut rest) = (None, tokens.as_slice());
     while let [token, after @ ..] = rest {
-        let (used, warning) = match RULES.iter().find_map(|rule| Some((rule, rule.fit(before, rest)?))) {
+        let mut rules = RULES.get(&token.key).into_iter().flatten();
+        let (used, warning) = match rules.find_map(|rule| Some((rule, rule.fit(before, rest)?))) {
             Some((rule, found)) => {
                 let warn = || Warning::new(tokens::span(text, found), rule.why, rule.suggestion);
                 (found, (rule.when != "never").then(warn))

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::grammar::{Grammar, Mood};
-use super::lexicon::{HINTS, Level, Link, Match, Part, Role, SIGNS, Sign, Term};
+use super::lexicon::{HINTS, Level, Link, Match, Part, Role, SIGNS, Sign, Term, Terms};
 use super::words::{Word, overlap};
 
 /// The most words between two parts of a sign, in either order.
@@ -62,7 +62,8 @@ impl Scan<'_> {
         let hints = self.hints();
         let is_concrete = hints.keys().filter_map(|row| HINTS.get(*row)).any(|hint| hint.is_concrete);
         let mut signs = Signs { points: hints.values().sum(), is_concrete, ..Signs::default() };
-        for sign in SIGNS {
+        let said = Terms::of(self.matches);
+        for sign in SIGNS.iter().filter(|sign| sign.parts.iter().all(|(_, part)| part.may_be_among(&said))) {
             for parts in self.occurrences(sign) {
                 signs.any = true;
                 let span = whole(&parts);

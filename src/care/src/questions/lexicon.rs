@@ -110,6 +110,31 @@ pub struct Match {
     pub term: Term,
 }
 
+/// The terms of some matches, as a set that is quick to ask.
+pub struct Terms(Vec<bool>);
+
+impl Terms {
+    pub fn of(matches: &[Match]) -> Self {
+        let places = || matches.iter().map(|found| usize::from(found.term.0));
+        let mut is_there = vec![false; places().max().map_or(0, |last| last.saturating_add(1))];
+        for at in places() {
+            is_there.get_mut(at).into_iter().for_each(|is_there| *is_there = true);
+        }
+        Self(is_there)
+    }
+
+    fn contains(&self, term: Term) -> bool {
+        self.0.get(usize::from(term.0)) == Some(&true)
+    }
+}
+
+impl Part {
+    /// A part that a number would satisfy always may be.
+    pub fn may_be_among(&self, said: &Terms) -> bool {
+        !self.numbers.is_empty() || self.terms.iter().any(|term| said.contains(*term))
+    }
+}
+
 impl Term {
     pub fn concept(self) -> Option<&'static Concept> {
         CONCEPTS.get(usize::from(self.0))

@@ -37,8 +37,11 @@ pub fn medicines_named(text: &str) -> Vec<String> {
 
 /// The medicines that an instruction says to take, without those that it only mentions.
 pub fn medicines_to_take(value: &str) -> Vec<String> {
-    let passage = Passage::of(value);
-    distinct(&passage, infer::medicines_to_take(&passage)).into_iter().map(Named::name).collect()
+    to_take(&Passage::of(value))
+}
+
+fn to_take(value: &Passage) -> Vec<String> {
+    distinct(value, infer::medicines_to_take(value)).into_iter().map(Named::name).collect()
 }
 
 /// A medicine that `text` is about, if its `title` names some other.
@@ -56,6 +59,16 @@ pub fn medicine_other_than(title: &str, text: &str) -> Option<String> {
         to_take.into_iter().filter(|named| opening.iter().any(|first| first.is_same_as(*named))).find(is_other);
     let in_its_place = opening.first().copied().filter(|_| opening.iter().all(is_other));
     to_take_first.or(in_its_place).map(Named::name)
+}
+
+/// [`medicines_to_take`] for a topic that [`is_medicine`], with each text read only once. `None` for any other topic.
+pub fn as_a_medicine(kind: Option<Kind>, title: &str, value: &str) -> Option<Vec<String>> {
+    if kind.is_some_and(|kind| kind != Kind::Medicine) {
+        return None;
+    }
+    let value = Passage::of(value);
+    let is_one = kind.is_some() || infer::kind(&Passage::of(title), &value) == Kind::Medicine;
+    is_one.then(|| to_take(&value))
 }
 
 /// Whether a topic is a medicine to take: by its `kind`, or if it has none by its words.

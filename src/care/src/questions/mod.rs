@@ -31,6 +31,7 @@ use choose::Choice;
 use grammar::Mood;
 use lexicon::{Role, Term};
 pub use lists::{List, Listed};
+pub(crate) use medicines::as_a_medicine;
 pub use medicines::{is_medicine, medicine_other_than, medicines_named, medicines_to_take};
 pub use profile::Profile;
 use question::Question;

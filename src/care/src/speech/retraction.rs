@@ -74,13 +74,16 @@ fn is_medicine(record: &Record) -> bool {
     questions::is_medicine(record.kind, &record.title, record.value.as_deref().unwrap_or_default())
 }
 
-/// What the person knows it as: its title, and for a medicine the name of the medicine too.
-fn known_as(record: &Record) -> Option<String> {
-    let title = name(record)?;
-    let medicines = record.value.as_deref().map(questions::medicines_to_take).unwrap_or_default();
-    let title_is_enough =
-        medicines.is_empty() || !is_medicine(record) || !questions::medicines_named(&title).is_empty();
-    Some(if title_is_enough { title } else { format!("{title}, {},", listed(&medicines, "and")) })
+/// The medicines that it says to take. `None` unless it [`is_medicine`].
+fn medicines(record: &Record) -> Option<Vec<String>> {
+    questions::as_a_medicine(record.kind, &record.title, record.value.as_deref().unwrap_or_default())
+}
+
+/// What the person knows it as: its title, and for a medicine the names of its [`medicines`] too.
+fn known_as(record: &Record, medicines: Option<&[String]>) -> Option<String> {
+    let (title, medicines) = (name(record)?, medicines.unwrap_or_default());
+    let title_is_enough = medicines.is_empty() || !questions::medicines_named(&title).is_empty();
+    Some(if title_is_enough { title } else { format!("{title}, {},", listed(medicines, "and")) })
 }
 
 fn is_renamed(old: &Record, head: &Record) -> bool {
@@ -163,14 +166,15 @@ impl Voice<'_> {
 
     fn correction(&self, withdrawn: &Withdrawn<'_>, head: &Record, old_words: OldWords) -> String {
         let told = withdrawn.record().unwrap_or(head);
-        let out_of_date = match known_as(told) {
+        let told_to_take = medicines(told);
+        let out_of_date = match known_as(told, told_to_take.as_deref()) {
             Some(about) => format!("What I told you about {about} is out of date."),
             None => format!("An instruction that I gave you, written {}, is out of date.", self.age(told.authored_at)),
         };
         let in_force =
             withdrawn.words().filter(|old| old.state == State::Active && head.state != State::EnteredInError);
         let says_old_value = |old: &&Record| {
-            old_words == OldWords::Quoted && old.value != head.value && !is_medicine(old) && !is_medicine(head)
+            old_words == OldWords::Quoted && old.value != head.value && told_to_take.is_none() && !is_medicine(head)
         };
         let it_was = in_force.filter(says_old_value).and_then(|old| old.value.as_deref());
         let was_a_mistake = withdrawn.was_voided() && head.state != State::EnteredInError;
@@ -219,7 +223,10 @@ impl Voice<'_> {
     /// The head, for someone who has other words on paper or from a call. If the head alone would leave those
     /// standing, it first says what no longer holds.
     pub fn replacing(&self, on_paper: &Withdrawn<'_>, head: &Speakable<&Record>) -> String {
-        let other_name = on_paper.record().filter(|old| is_renamed(old, head)).and_then(known_as);
+        let other_name = on_paper
+            .record()
+            .filter(|old| is_renamed(old, head))
+            .and_then(|old| known_as(old, medicines(old).as_deref()));
         let in_force = on_paper.words().filter(|old| old.state == State::Active && head.state == State::Active);
         let lost = in_force.map(|old| lost_parts(old, head, OldWords::Named)).unwrap_or_default();
         let before = match other_name {
