@@ -12,7 +12,9 @@ pub fn schema_version(sql: &dyn Sql, component: &str) -> Result<u32, SqlError> {
     if sql.value::<i64>("SELECT 1 FROM sqlite_master WHERE name = 'schema_versions' LIMIT 1", &[])?.is_none() {
         return Ok(0);
     }
-    Ok(sql.value("SELECT version FROM schema_versions WHERE component = ?1", params![component])?.unwrap_or(0))
+    // The statement is the same for every component, so a driver that remembers results runs it once.
+    let versions = sql.all::<(String, u32)>("SELECT component, version FROM schema_versions", &[])?;
+    Ok(versions.into_iter().find(|(each, _)| each == component).map_or(0, |(_, version)| version))
 }
 
 /// Runs those of `component`'s migrations that have not run yet.

@@ -236,8 +236,9 @@ impl<'a> Store<'a> {
         let address = Address { audience, subject: self.subject.clone(), topic: id.clone(), version: None };
         let topic = Topic { address, head: version, hash };
         let sealed = self.key.seal(&topic.slot(version), &[&salt.0, record.as_bytes()].concat(), random);
-        self.sql.execute(
-            "INSERT INTO versions (topic, version, prev_hash, commitment, hash, sealed) VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+        let position = self.sql.value(
+            "INSERT INTO versions (topic, version, prev_hash, commitment, hash, sealed) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+             RETURNING position",
             params![id, version, prev_hash, commitment, hash, sealed],
         )?;
         self.sql.execute(
@@ -245,7 +246,7 @@ impl<'a> Store<'a> {
             params![id, audience, version, hash],
         )?;
         let link = Link { version, commitment, version_hash: hash };
-        Ok((topic, Entry { link, prev_hash, position: self.position()?, salt, record, audience }))
+        Ok((topic, Entry { link, prev_hash, position: position.unwrap_or(0), salt, record, audience }))
     }
 
     /// Opens one version. The head opens only if it is the last row of its chain.

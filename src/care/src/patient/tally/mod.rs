@@ -1,7 +1,7 @@
 //! What a patient's object counts for the team's report.
 //!
 //! An item is counted when it closes, on the day that it opened. Items that are still open are counted when the report
-//! is asked for, so nothing here needs an alarm. A transaction stores all its counts in one statement, or in none.
+//! is asked for, so nothing here needs an alarm.
 //!
 //! Questions are counted in memory first, since an answer that stores anything has to wait for the commit.
 
@@ -58,7 +58,7 @@ impl Memory {
     }
 
     pub fn save(&self, sql: &dyn Sql) -> Result<()> {
-        sql::add(sql, &self.0.take())
+        sql.transaction(|| sql::add(sql, &self.0.take()))
     }
 }
 

@@ -10,17 +10,14 @@ pub const MIGRATIONS: &[Migration] =
     &[&["CREATE TABLE tallies (day TEXT NOT NULL, measure TEXT NOT NULL, count INTEGER NOT NULL,
      PRIMARY KEY (day, measure)) STRICT, WITHOUT ROWID"]];
 
-/// One statement, however many counts there are.
 pub fn add(sql: &dyn Sql, days: &Days) -> Result<()> {
-    let entries: Vec<_> = days.entries().collect();
-    if entries.is_empty() {
-        return Ok(());
+    for (day, measure, count) in days.entries() {
+        sql.execute(
+            "INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = min(count, 1 << 52) + ?3",
+            params![day.to_string(), json::name(&measure), i64::try_from(count).unwrap_or_default()],
+        )?;
     }
-    Ok(sql.execute(
-        "INSERT INTO tallies SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]')
-         FROM json_each(?1) WHERE true ON CONFLICT DO UPDATE SET count = min(count, 1 << 52) + excluded.count",
-        params![json::text(&entries)],
-    )?)
+    Ok(())
 }
 
 /// A row that this release cannot read is passed over.

@@ -94,10 +94,7 @@ impl<'a> Items<'a> {
 
     fn open(&self, row: &sql::Row) -> Listed {
         let item = json::read::<Item>(&row.body).ok();
-        let details = match &row.details {
-            Some(sealed) => self.tx.vault.open(&slot(&row.id), sealed).ok(),
-            None => Some(Details::default()),
-        };
+        let details = if row.details.is_some() { self.stored_details(row) } else { Some(Details::default()) };
         Listed {
             patient: row.patient.clone(),
             owner: row.owner.clone(),
@@ -105,6 +102,11 @@ impl<'a> Items<'a> {
             item: item.unwrap_or_else(|| stand_in(row, self.tx.now)),
             details: details.unwrap_or_default(),
         }
+    }
+
+    /// `None` if it has none, or they cannot be read.
+    fn stored_details(&self, row: &sql::Row) -> Option<Details> {
+        self.tx.vault.open(&slot(&row.id), row.details.as_ref()?).ok()
     }
 
     /// Finds a closed item too.
@@ -123,7 +125,8 @@ impl<'a> Items<'a> {
 
     /// Stores an item unless the team has a later word on it, and returns whether it did.
     pub fn receive(&self, patient: &Id, item: &Item, details: Option<&Details>, owners: &[Id]) -> Result<bool> {
-        let stored = sql::find(self.tx.sql, &item.id)?.and_then(|row| json::read::<Item>(&row.body).ok());
+        let row = sql::find(self.tx.sql, &item.id)?;
+        let stored = row.as_ref().and_then(|row| json::read::<Item>(&row.body).ok());
         if !supersedes(item, stored.as_ref()) {
             return Ok(false);
         }
@@ -131,6 +134,7 @@ impl<'a> Items<'a> {
         let derived = sql::Derived { owner, rank: rank(item), closed_at: item.closed_at, took: took(item) };
         sql::store(self.tx.sql, patient, item, &derived)?;
         match details.filter(|_| item.closed_at.is_none()) {
+            Some(details) if row.is_some_and(|row| self.stored_details(&row).as_ref() == Some(details)) => {}
             Some(details) => {
                 sql::store_details(self.tx.sql, &item.id, patient, &self.tx.seal(&slot(&item.id), details))?
             }

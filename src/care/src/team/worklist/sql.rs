@@ -96,14 +96,16 @@ pub fn patients_waiting(sql: &dyn Sql) -> Result<Vec<Id>> {
     Ok(rows.into_iter().filter_map(|(patient,)| Id::from_value(patient)).collect())
 }
 
-/// Most reports move an item in no index, and then only its row is written. Each index entry is billed as a row.
+/// Each index entry is billed as a row. So an item that moves in no index, or only closes, is changed where it is.
 pub fn store(sql: &dyn Sql, patient: &Id, item: &Item, derived: &Derived) -> Result<()> {
     let (reason, body) = (json::name(&item.reason), json::text(item));
     let Derived { owner, rank, closed_at, took } = derived;
     let columns = params![item.id, patient, item.revision, reason, item.author, owner, rank, closed_at, took, body];
     let in_place = "UPDATE items SET revision = ?3, author = ?5, took = ?9, body = ?10 WHERE id = ?1
          AND (patient, reason, owner, rank, closed_at) IS (?2, ?4, ?6, ?7, ?8) RETURNING 1";
-    if sql.query(in_place, columns)?.is_empty() {
+    let closing = "UPDATE items SET revision = ?3, author = ?5, closed_at = ?8, took = ?9, body = ?10 WHERE id = ?1
+         AND (patient, reason, owner, rank) IS (?2, ?4, ?6, ?7) RETURNING 1";
+    if sql.query(if closed_at.is_some() { closing } else { in_place }, columns)?.is_empty() {
         sql.execute(
             "INSERT OR REPLACE INTO items VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, 0, NULL, 0, ?10)",
             columns,
