@@ -10,6 +10,7 @@ use crate::vault::Vault;
 
 pub use crate::access::Stamp;
 pub use crate::store::audit::{AuditPage, AuditRow};
+pub use crate::store::remembering::Remembering;
 pub use crate::store::retry::Retry;
 
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ pub enum Value {
 }
 
 /// A bound parameter. Integers must stay within ±2⁵³, which is all that a JavaScript driver can carry.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Param<'a> {
     Null,

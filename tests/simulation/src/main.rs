@@ -126,7 +126,7 @@ mod tests {
         let stored = |server: &mut Server| {
             assert_eq!(run(server, 2), Ok(()));
             let audit = "SELECT group_concat(hex(sealed)) FROM audit";
-            server.patient.disk.connection.query_row(audit, [], |row| row.get::<_, String>(0)).unwrap()
+            server.patient.disk.inner().connection.query_row(audit, [], |row| row.get::<_, String>(0)).unwrap()
         };
         assert_eq!(stored(&mut fresh), stored(&mut used));
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use care::access::{KeyRing, Rate, StaffKey};
-use care::host::Host;
+use care::host::{Host, Remembering};
 use care::patient::{self, Effects, Patient, Stream};
 use care::refusal::{Code, Result};
 use care::team::{self, Action, Caller, NewTeam, Team};
@@ -38,18 +38,25 @@ pub fn from_json<T: DeserializeOwned>(value: Value) -> T {
 }
 
 pub struct Object<T> {
-    pub disk: Disk,
+    /// Behind the same memory of reads as in the Worker.
+    pub disk: Remembering<Disk>,
     pub awake: Option<T>,
     pub alarm: Option<i64>,
 }
 
 impl<T> Object<T> {
     fn new() -> Self {
-        Self { disk: Disk::new(), awake: None, alarm: None }
+        Self { disk: Remembering::new(Disk::new()), awake: None, alarm: None }
+    }
+
+    /// For a change that the object itself does not make.
+    pub fn disk_to_alter(&self) -> &Disk {
+        self.disk.forget();
+        self.disk.inner()
     }
 
     fn rewind(&mut self) {
-        self.disk.rewind();
+        self.disk_to_alter().rewind();
         (self.awake, self.alarm) = (None, None);
     }
 
@@ -59,8 +66,8 @@ impl<T> Object<T> {
 
     /// `None` if storage failed because it was told to.
     fn outcome(&self, answer: Result<String>) -> Option<Result<Value>> {
-        self.disk.fails_in.set(None);
-        let failed = self.disk.failed.take();
+        self.disk.inner().fails_in.set(None);
+        let failed = self.disk.inner().failed.take();
         match answer {
             Err(refusal) if failed && refusal.error == Code::Unavailable => None,
             answer => Some(answer.map(|text| serde_json::from_str(&text).expect("JSON"))),
@@ -79,7 +86,7 @@ pub struct Server {
     entropy: Entropy,
 }
 
-fn host<'a>(disk: &'a Disk, random: &'a Entropy, now: i64) -> Host<'a> {
+fn host<'a>(disk: &'a Remembering<Disk>, random: &'a Entropy, now: i64) -> Host<'a> {
     Host { sql: disk, random, now: Time(now), rate: Rate::DEFAULT }
 }
 
@@ -152,10 +159,10 @@ impl Server {
     /// Asks a copy of the patient's object, so that looking changes nothing.
     pub fn look_at_patient(&self, now: i64, call: patient::Call) -> Result<Value> {
         let host = host(&self.patient.disk, &self.entropy, now);
-        self.patient.disk.keep_a_copy();
+        self.patient.disk.inner().keep_a_copy();
         let woken = Patient::wrapped_key(host.sql).and_then(|key| Patient::wake(host, unwrap(&self.master, key)?));
         let answer = woken.and_then(|mut copy| copy.handle(host, &[], call).0);
-        self.patient.disk.put_the_copy_back();
+        self.patient.disk_to_alter().put_the_copy_back();
         answer.map(|text| serde_json::from_str(&text).expect("JSON"))
     }
 
@@ -164,10 +171,10 @@ impl Server {
         let host = host(&self.team.disk, &self.entropy, now);
         let action = Action::Worklist(team::Query { limit: Some(200), ..Default::default() });
         let call = team::Call::Act { caller: Caller::Admin, lead_only: false, team: None, action };
-        self.team.disk.keep_a_copy();
+        self.team.disk.inner().keep_a_copy();
         let woken = Team::wrapped_key(host.sql).and_then(|key| Team::wake(host, unwrap(&self.master, key)?));
         let answer = woken.and_then(|mut copy| copy.handle(host, call).0);
-        self.team.disk.put_the_copy_back();
+        self.team.disk_to_alter().put_the_copy_back();
         serde_json::from_str(&answer.expect("staff cannot open the worklist")).expect("JSON")
     }
 
@@ -187,7 +194,7 @@ impl Server {
         let wake = || Patient::wake(host, unwrap(&self.master, Patient::wrapped_key(host.sql)?)?);
         let (answer, effects) = match self.patient.awake.take().map_or_else(wake, Ok) {
             Ok(patient) => {
-                self.patient.disk.commits.set(0);
+                self.patient.disk.inner().commits.set(0);
                 self.patient.awake.insert(patient).handle(host, &self.streams, call)
             }
             Err(refusal) => (Err(refusal), Effects::default()),

@@ -134,8 +134,8 @@ impl<'a> World<'a> {
         }
         let due = self.topics_due();
         let fault = self.storage_fault();
-        self.server.patient.disk.fails_in.set(fault);
-        self.server.patient.disk.commits.set(0);
+        self.server.patient.disk.inner().fails_in.set(fault);
+        self.server.patient.disk.inner().commits.set(0);
         let (answer, effects) = self.server.call_patient(self.judge.now, call);
         match &answer {
             Some(Ok(answer)) => self.log(format_args!("  → {answer}")),
@@ -143,7 +143,7 @@ impl<'a> World<'a> {
             None => self.note("fault: patient's transaction failed"),
         }
         // Dates pass in a transaction of their own, which may be kept although the call fails.
-        if answer.is_some() || self.server.patient.disk.commits.get() > 0 {
+        if answer.is_some() || self.server.patient.disk.inner().commits.get() > 0 {
             self.let_dates_pass(&due);
             self.touched = true;
         }

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod profile;
+pub mod remembering;
 pub mod replay;
 pub mod retry;
 

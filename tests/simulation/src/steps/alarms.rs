@@ -63,7 +63,7 @@ impl World<'_> {
             self.server.team.awake = None;
         }
         let fault = self.storage_fault().map(|statement| statement / 4);
-        self.server.team.disk.fails_in.set(fault);
+        self.server.team.disk.inner().fails_in.set(fault);
         let answer = self.server.call_team(self.judge.now, call);
         if answer.is_none() {
             self.note("fault: team's transaction failed");

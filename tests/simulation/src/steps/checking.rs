@@ -68,7 +68,7 @@ impl World<'_> {
             return;
         }
         // Looking is slow, and shows the same until a row or the time has changed.
-        let moment = |world: &Self| (world.server.patient.disk.connection.total_changes(), world.judge.now);
+        let moment = |world: &Self| (world.server.patient.disk.inner().connection.total_changes(), world.judge.now);
         if self.last_look.moment != moment(self) {
             let items = self.open_items();
             self.last_look = Look { moment: moment(self), items };

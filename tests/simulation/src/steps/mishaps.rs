@@ -11,7 +11,7 @@ pub struct TeamCopy {
 impl World<'_> {
     pub fn damage_the_patient(&mut self) -> Option<()> {
         (!self.judge.life.has_ever_left).then_some(())?;
-        let spoilt = self.server.patient.disk.spoil(&mut self.dice)?;
+        let spoilt = self.server.patient.disk_to_alter().spoil(&mut self.dice)?;
         self.note("fault: row of the patient's damaged");
         self.log(format_args!("  {} of {:?}", spoilt.place, spoilt.ids));
         self.server.patient.awake = None;
@@ -21,7 +21,7 @@ impl World<'_> {
     }
 
     pub fn damage_the_team(&mut self) -> Option<()> {
-        let spoilt = self.server.team.disk.spoil(&mut self.dice)?;
+        let spoilt = self.server.team.disk_to_alter().spoil(&mut self.dice)?;
         self.note("fault: row of the team's damaged");
         self.log(format_args!("  {} of {:?}", spoilt.place, spoilt.ids));
         self.server.team.awake = None;
@@ -34,12 +34,12 @@ impl World<'_> {
     pub fn copy_or_rewind_the_team(&mut self) -> Option<()> {
         let team = &mut self.server.team;
         let Some(copy) = self.office.team_copy.take() else {
-            team.disk.keep_a_copy();
+            team.disk.inner().keep_a_copy();
             self.office.team_copy = Some(TeamCopy { alarm: team.alarm, physio_left: self.office.physio_left });
             self.note("staff: team's database copied");
             return Some(());
         };
-        team.disk.put_the_copy_back();
+        team.disk_to_alter().put_the_copy_back();
         (team.awake, team.alarm) = (None, copy.alarm);
         self.office.physio_left = copy.physio_left;
         self.office.team_forgot_at = Some(self.office.latest_time.max(self.judge.now));
