@@ -4,6 +4,7 @@
 //! the network. So uploads that stall can hold up other uploads, but never a question or a call for help.
 
 use std::cell::{Cell, RefCell};
+use std::hint::black_box;
 use std::pin::pin;
 use std::time::Duration;
 
@@ -24,6 +25,9 @@ const SMALL: usize = 32 * 1024;
 const PLACES: usize = 8;
 /// The routes with the largest limit get fewer places, so that theirs hold no more than this.
 const BYTES_IN_PLACES: usize = 16 * 1024 * 1024;
+const GAP: usize = 64 * 1024;
+/// Only a file is this large. Smaller bodies come several at once, and a gap would split the place that one has left.
+const GAP_BELOW_BODIES_OVER: usize = 2 * 1024 * 1024;
 const LOOK_AGAIN_MS: f64 = 50.0;
 
 /// Reads at most `limit` bytes. A longer body is refused as soon as that is known.
@@ -51,13 +55,22 @@ async fn gather(request: &Request, declared: Option<u64>, limit: usize) -> Resul
         return Ok(body);
     }
     let _place = Place::take(limit).await;
-    // Growing by doubling could take twice as much.
-    body.reserve_exact(declared.map_or(limit, |length| length as usize).saturating_sub(body.len()));
+    make_room(&mut body, declared.map_or(limit, |length| length as usize));
     if chunks.read_up_to(limit, &mut body).await.map_err(cut_short)?.is_whole() {
         return Ok(body);
     }
     chunks.reader.release_lock();
     Err(too_large(limit))
+}
+
+/// All at once, since growing by doubling could take twice as much.
+///
+/// It leaves a gap below a file, for the small things that outlive the request. Placed above it, they would keep its
+/// memory from being used for the next file, and Wasm memory never shrinks.
+fn make_room(body: &mut Vec<u8>, length: usize) {
+    let gap = (length > GAP_BELOW_BODIES_OVER).then(|| black_box(Vec::<u8>::with_capacity(GAP)));
+    body.reserve_exact(length.saturating_sub(body.len()));
+    drop(gap);
 }
 
 /// Throws away, for a moment, a body that nobody wanted. The runtime closes a connection whose body is left unread, and
