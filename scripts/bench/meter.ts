@@ -32,8 +32,7 @@ interface State {
     sync(): Promise<void>;
   };
 }
-type Handlers = Record<string, (...values: unknown[]) => unknown>;
-type ObjectClass = new (state: State, env: unknown) => Handlers;
+type ObjectClass = new (state: State, env: unknown) => object;
 type EntryClass = new (context: unknown, env: unknown) => { fetch(request: Request): Promise<Response> };
 
 const reading: Reading = { workerRequests: 0, objects: {}, statements: {}, wasmBytes: 0 };
@@ -50,6 +49,7 @@ WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
 });
 
 const EVENTS = {
+  receive: 'requests',
   fetch: 'requests',
   alarm: 'alarms',
   webSocketMessage: 'socketEvents',
@@ -100,22 +100,21 @@ async function active(work: () => unknown, settle: () => Promise<void>, tally: T
 export function meterObject(name: string, Inner: ObjectClass): unknown {
   const events = { requests: 0, alarms: 0, socketEvents: 0, wakeUps: 0 };
   const tally = (reading.objects[name] = { ...events, rowsRead: 0, rowsWritten: 0, activeMs: 0, storedBytes: 0 });
-  class Metered {
-    inner: Handlers;
+  class Metered extends Inner {
     settle: () => Promise<void>;
     constructor(state: State, env: unknown) {
+      super(state, env);
       tally.wakeUps += 1;
       this.settle = watch(state, tally);
       // Work that outlasts its event keeps the object active, and may write.
       const waitUntil = state.waitUntil.bind(state);
       state.waitUntil = (work) => waitUntil(active(() => work, this.settle, tally));
-      this.inner = new Inner(state, env);
     }
   }
   for (const [handler, kind] of Object.entries(EVENTS)) {
     function counted(this: Metered, ...values: unknown[]): Promise<unknown> {
       tally[kind] += 1;
-      return active(() => this.inner[handler]?.(...values), this.settle, tally);
+      return active(() => Inner.prototype[handler].apply(this, values), this.settle, tally);
     }
     Object.defineProperty(Metered.prototype, handler, { value: counted });
   }

@@ -57,6 +57,7 @@ export async function link(tool: string, wasm: string, folder: string): Promise<
     entryPoints: [join(ROOT, 'src/worker/src/entry.js')],
     outfile: join(folder, 'index.js'),
     alias: { bindings: script },
+    inject: [join(ROOT, 'src/worker/src/microtask.js')],
     external: [`./${WASM}`, 'cloudflare:*'],
     bundle: true,
     format: 'esm',

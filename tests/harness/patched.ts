@@ -6,14 +6,17 @@ import { packageRoot } from '../../cli/root.ts';
 import { tempDir } from './cleanup.ts';
 import { startServer } from './server.ts';
 
-/** A copy of the build, whose Worker first runs `prelude`. */
-export function patchedBuild(prelude: string): string {
+/** A copy of the build, whose Worker first runs `prelude`. The `epilogue` runs last, and has its exports as `built`. */
+export function patchedBuild(prelude: string, epilogue = ''): string {
   const root = tempDir();
   for (const path of ['wrangler.toml', 'build/worker', 'build/public']) {
     cpSync(join(packageRoot(), path), join(root, path), { recursive: true });
   }
   const entry = join(root, 'build/worker/index.js');
-  writeFileSync(entry, `${prelude}\n${readFileSync(entry, 'utf8')}`);
+  writeFileSync(
+    entry,
+    [prelude, readFileSync(entry, 'utf8'), "import * as built from './index.js';", epilogue].join('\n'),
+  );
   return root;
 }
 

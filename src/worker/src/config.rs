@@ -63,8 +63,13 @@ pub struct Config {
 }
 
 thread_local! {
-    static KEYS: [JsValue; NAMES.len()] = NAMES.map(JsValue::from);
-    static CACHED: RefCell<Option<(Values, Rc<Config>)>> = const { RefCell::new(None) };
+    static CACHED: RefCell<Option<Cached>> = const { RefCell::new(None) };
+}
+
+struct Cached {
+    env: JsValue,
+    values: Values,
+    config: Rc<Config>,
 }
 
 #[derive(PartialEq)]
@@ -168,15 +173,19 @@ impl Values {
 }
 
 impl Config {
-    /// An isolate can outlive a change of secrets, so the values are compared on every request and parsed on a change.
+    /// An isolate can outlive a change of secrets, and is then given another `env`. Values are parsed only on a change.
     pub fn of(env: &Env) -> Result<Rc<Self>> {
-        let values = KEYS.with(|keys| Values(keys.each_ref().map(|key| Reflect::get(env, key).unwrap_or_default())));
+        let env: &JsValue = env.as_ref();
         CACHED.with_borrow_mut(|cached| {
-            if let Some((_, config)) = cached.as_ref().filter(|(known, _)| *known == values) {
-                return Ok(config.clone());
+            if let Some(known) = cached.as_ref().filter(|known| known.env == *env) {
+                return Ok(known.config.clone());
             }
-            let config = Rc::new(values.config()?);
-            *cached = Some((values, config.clone()));
+            let values = Values(NAMES.map(|name| Reflect::get(env, &name.into()).unwrap_or_default()));
+            let config = match cached.take().filter(|known| known.values == values) {
+                Some(known) => known.config,
+                None => Rc::new(values.config()?),
+            };
+            *cached = Some(Cached { env: env.clone(), values, config: config.clone() });
             Ok(config)
         })
     }

@@ -1,4 +1,7 @@
 //! Calls to the objects. Each is one typed message, answered with JSON or a [`Refusal`].
+//!
+//! A call goes by RPC, which is quicker than `fetch`. It goes by `fetch` only if it opens a stream, or if
+//! during a deploy it meets an object whose release has no RPC.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -8,7 +11,7 @@ use care::json;
 use care::message::Message;
 use care::refusal::{Code, Refusal, Result};
 use care::{patient, team, ticket};
-use js_sys::{JsString, Object, Promise, Reflect};
+use js_sys::{Array, Object, Promise, Reflect, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -23,6 +26,8 @@ pub const CALL_HEADER: &str = "x-call";
 pub const RETRY_HEADER: &str = "x-retry";
 const CALL_HEADER_LIMIT: usize = 100_000;
 const ADDRESS: &str = "http://object/";
+/// In the runtime's error, when the object has not been called at all.
+const HAS_NO_RPC: &str = "does not support RPC";
 
 #[wasm_bindgen]
 extern "C" {
@@ -39,21 +44,8 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub fn fetch(this: &Fetcher, url: &str, init: &Object) -> Result<Promise, JsValue>;
 
-    type McpReplyInJs;
-
-    #[wasm_bindgen(method, getter)]
-    fn reply(this: &McpReplyInJs) -> ReplyInJs;
-
-    #[wasm_bindgen(method, getter)]
-    fn session(this: &McpReplyInJs) -> Option<String>;
-
-    type ReplyInJs;
-
-    #[wasm_bindgen(method, getter)]
-    fn status(this: &ReplyInJs) -> u16;
-
-    #[wasm_bindgen(method, getter)]
-    fn body(this: &ReplyInJs) -> JsString;
+    #[wasm_bindgen(method, catch)]
+    fn receive(this: &Fetcher, message: &Uint8Array, retry: Option<&str>) -> Result<Promise, JsValue>;
 }
 
 /// An enum of calls, which knows the kind of object that takes it.
@@ -91,31 +83,43 @@ pub fn stub<M: Envelope>(env: &Env, route: &Route) -> Result<Fetcher> {
 
 /// Sends any call, and gives the answer's JSON unread.
 pub async fn relay<M: Envelope>(env: &Env, route: &Route, message: &M, retry: Option<&Retry>) -> Result<String> {
-    text_of(&post(env, route, message, retry).await?).await
+    text_in(&pass_on(env, route, message, retry).await?)
 }
 
-/// The same, for a route that only passes the answer on. However long that is, it takes none of the Wasm's memory.
-pub async fn pass_on<M: Envelope>(env: &Env, route: &Route, message: &M, retry: Option<&Retry>) -> Result<JsString> {
-    settle(post(env, route, message, retry).await?.text()).await
+/// Reads an answer that was to be passed on.
+pub fn read<T: DeserializeOwned>(answer: &Uint8Array) -> Result<T> {
+    json::read(&text_in(answer)?)
 }
 
-/// A [`patient::McpReply`] whose body is passed on in that way.
-pub struct PassedReply {
-    pub status: u16,
-    pub body: JsString,
-    pub session: Option<String>,
+fn text_in(answer: &Uint8Array) -> Result<String> {
+    String::from_utf8(answer.to_vec()).map_err(Refusal::unavailable)
 }
 
-pub async fn pass_on_mcp(env: &Env, route: &Route, message: patient::ask::Post) -> Result<PassedReply> {
-    let answer: McpReplyInJs = settle(post(env, route, &message.into_call(), None).await?.json()).await?;
-    let reply = answer.reply();
-    Ok(PassedReply { status: reply.status(), body: reply.body(), session: answer.session() })
+/// For a route that only passes the answer on. However long that is, it takes none of the Wasm's memory.
+pub async fn pass_on<M: Envelope>(env: &Env, route: &Route, message: &M, retry: Option<&Retry>) -> Result<Uint8Array> {
+    let (object, message) = (stub::<M>(env, route)?, Uint8Array::from(json::text(message).as_bytes()));
+    let retry = retry.map(json::text);
+    let has_no_rpc = |failure: &Refusal| failure.cause.as_ref().is_some_and(|cause| cause.contains(HAS_NO_RPC));
+    match settle(object.receive(&message, retry.as_deref())).await {
+        Err(failure) if has_no_rpc(&failure) => post(&object, message, retry).await,
+        reply => answer_in(reply?),
+    }
 }
 
-async fn post<M: Envelope>(env: &Env, route: &Route, message: &M, retry: Option<&Retry>) -> Result<Response> {
-    let headers = retry.map(|retry| ("headers", object([(RETRY_HEADER, json::text(retry).into())]).into()));
-    let init = object([("method", "POST".into()), ("body", json::text(message).into())].into_iter().chain(headers));
-    unless_refused(settle(stub::<M>(env, route)?.fetch(ADDRESS, &init)).await?).await
+/// Reads the result of an RPC, in which a refusal is an array of its status and its JSON.
+fn answer_in(reply: JsValue) -> Result<Uint8Array> {
+    reply.dyn_into().or_else(|refusal| {
+        let refusal: Array = refusal.unchecked_into();
+        let (status, text) = (refusal.get(0).as_f64(), refusal.get(1).as_string());
+        Err(json::read_refusal(status.unwrap_or_default() as u16, &text.unwrap_or_default())?)
+    })
+}
+
+async fn post(to: &Fetcher, message: Uint8Array, retry: Option<String>) -> Result<Uint8Array> {
+    let headers = retry.map(|retry| ("headers", object([(RETRY_HEADER, retry.into())]).into()));
+    let init = object([("method", "POST".into()), ("body", message.into())].into_iter().chain(headers));
+    let response = unless_refused(settle(to.fetch(ADDRESS, &init)).await?).await?;
+    Ok(Uint8Array::new(&settle(response.array_buffer()).await?))
 }
 
 pub async fn send<M>(env: &Env, route: &Route, message: M) -> Result<M::Reply>

@@ -121,7 +121,7 @@ impl Answer {
         Self { status, headers: Vec::new(), body: JsValue::NULL, cause: None }
     }
 
-    /// `body` is a string or a stream.
+    /// `body` is a string, bytes or a stream.
     pub fn new(status: u16, content_type: &str, body: impl Into<JsValue>) -> Self {
         Self { body: body.into(), ..Self::empty(status) }.with("content-type", content_type)
     }

@@ -1,5 +1,7 @@
 //! The runtime's clock, randomness, log and `fetch`.
 
+use std::cell::RefCell;
+
 use care::json;
 use care::refusal::{Refusal, Result};
 use care::time::Time;
@@ -29,13 +31,37 @@ pub fn now() -> Time {
     Time(js_sys::Date::now() as i64)
 }
 
+/// A write needs a dozen small values, and a call to the runtime costs more than its bytes do.
+const RANDOM_BYTES_AT_ONCE: usize = 1024;
+
+struct Pool {
+    bytes: [u8; RANDOM_BYTES_AT_ONCE],
+    /// How many at the start have yet to be handed out.
+    unused: usize,
+}
+
+thread_local! {
+    static POOL: RefCell<Pool> = const { RefCell::new(Pool { bytes: [0; RANDOM_BYTES_AT_ONCE], unused: 0 }) };
+}
+
+impl Pool {
+    fn take(&mut self) -> u8 {
+        if self.unused == 0 {
+            if getrandom::fill(&mut self.bytes).is_err() {
+                wasm_bindgen::throw_str("the runtime gave no randomness");
+            }
+            self.unused = self.bytes.len();
+        }
+        self.unused = self.unused.saturating_sub(1);
+        self.bytes.get_mut(self.unused).map(std::mem::take).unwrap_or_default()
+    }
+}
+
 pub struct Entropy;
 
 impl Random for Entropy {
     fn fill(&self, bytes: &mut [u8]) {
-        if getrandom::fill(bytes).is_err() {
-            wasm_bindgen::throw_str("the runtime gave no randomness");
-        }
+        POOL.with_borrow_mut(|pool| bytes.fill_with(|| pool.take()));
     }
 }
 

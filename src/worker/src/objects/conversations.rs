@@ -28,6 +28,7 @@ pub fn note(driver: &Rc<Driver<Patient>>) {
         (recent.len() > OPEN_PLANS).then(|| recent.pop_front()?.upgrade())?
     });
     if let Some(oldest) = pushed_out {
+        oldest.sql.forget();
         oldest.awake.borrow().iter().for_each(Patient::forget_the_plan);
     }
 }

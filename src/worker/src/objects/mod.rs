@@ -2,6 +2,7 @@
 
 mod conversations;
 mod courier;
+mod mail;
 mod patient;
 mod sockets;
 mod sql;
@@ -11,20 +12,15 @@ mod ticket;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use care::host::{Host, Retry};
-use care::json;
+use care::host::{Host, Remembering};
 use care::refusal::{Refusal, Result};
 use care::time::{MINUTE, SECOND, Time};
 use care::vault::{Vault, WrappedKey};
 use live_resources::Sql;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
-use worker::{Env, Method, Request, Response, State};
+use worker::{Env, Response, State};
 
 use crate::config::Config;
-use crate::edge::{CALL_HEADER, RETRY_HEADER};
 use crate::keys;
 use crate::platform::{Entropy, log_failure, now, settle, thrown};
 pub use sockets::HEARTBEAT;
@@ -44,7 +40,7 @@ struct Driver<T> {
     state: State,
     env: Env,
     config: Result<Rc<Config>>,
-    sql: sql::ObjectSql,
+    sql: Remembering<sql::ObjectSql>,
     awake: RefCell<Option<T>>,
     /// When the alarm goes off, as far as is known.
     armed: Cell<Option<Time>>,
@@ -53,7 +49,7 @@ struct Driver<T> {
 
 impl<T> Driver<T> {
     fn new(state: State, env: Env) -> Self {
-        let (config, sql) = (Config::of(&env), sql::ObjectSql::new(&state));
+        let (config, sql) = (Config::of(&env), Remembering::new(sql::ObjectSql::new(&state)));
         Self { state, env, config, sql, awake: RefCell::new(None), armed: Cell::new(None), failures: Cell::new(0) }
     }
 
@@ -73,7 +69,7 @@ impl<T> Driver<T> {
         let overdue = armed.filter(|armed| *armed < now.minus(MINUTE));
         let sooner = time.filter(|time| armed.is_none_or(|armed| *time < armed));
         if let Some(time) = overdue.or(sooner) {
-            self.sql.set_alarm(time.max(now)).map_err(thrown)?;
+            self.sql.inner().set_alarm(time.max(now)).map_err(thrown)?;
             self.armed.set(Some(time.max(now)));
         }
         Ok(())
@@ -95,7 +91,9 @@ impl<T> Driver<T> {
     async fn destroy(&self) -> Result<()> {
         self.awake.replace(None);
         self.armed.set(None);
-        settle::<JsValue>(self.sql.delete_all()).await.map(drop)
+        let deleted = settle::<JsValue>(self.sql.inner().delete_all()).await;
+        self.sql.forget();
+        deleted.map(drop)
     }
 
     /// Binds a wrapped key to this object.
@@ -111,7 +109,7 @@ impl<T: Keyed> Driver<T> {
         while self.awake.borrow().is_none() {
             let Some(key) = T::wrapped_key(&self.sql)? else { return Ok(false) };
             let wrapping_key = keys::recall(self.config()?, &key.wrapping, &self.context()).await?;
-            let alarm = settle::<JsValue>(self.sql.get_alarm()).await?;
+            let alarm = settle::<JsValue>(self.sql.inner().get_alarm()).await?;
             if self.awake.borrow().is_none() && T::wrapped_key(&self.sql)?.as_ref() == Some(&key) {
                 self.armed.set(alarm.as_f64().map(|millis| Time(millis as i64)));
                 self.awake.replace(Some(T::wake(self.host()?, key.open(&wrapping_key)?)?));
@@ -142,26 +140,4 @@ impl<T: Keyed> Driver<T> {
         let wrapping = keys::fresh(self.config()?, &self.context()).await?;
         self.awake.borrow().as_ref().map_or(Ok(()), |awake| awake.vault().wrap(wrapping, &Entropy).store(&self.sql))
     }
-}
-
-async fn message<M: DeserializeOwned>(request: &Request) -> Result<M> {
-    let text = if request.method() == Method::Post {
-        settle::<JsValue>(request.inner().text()).await?.as_string()
-    } else {
-        let encoded = request.headers().get(CALL_HEADER).ok().flatten().unwrap_or_default();
-        URL_SAFE_NO_PAD.decode(encoded).ok().and_then(|bytes| String::from_utf8(bytes).ok())
-    };
-    json::read_message(&text.unwrap_or_default())
-}
-
-fn retry(request: &Request) -> Result<Option<Retry>> {
-    request.headers().get(RETRY_HEADER).ok().flatten().as_deref().map(json::read).transpose()
-}
-
-fn respond(answer: Result<String>) -> worker::Result<Response> {
-    let (status, text) = match answer {
-        Ok(text) => (200, text),
-        Err(refusal) => (refusal.status(), json::text(&refusal)),
-    };
-    Ok(Response::builder().with_status(status).fixed(text.into_bytes()))
 }

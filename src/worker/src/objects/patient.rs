@@ -12,12 +12,12 @@ use care::vault::{Vault, WrappedKey};
 use care::{json, team};
 use live_resources::Sql;
 use serde::de::DeserializeOwned;
-use worker::{
-    DurableObject, Env, Request, Response, State, WebSocket, WebSocketIncomingMessage, durable_object, wasm_bindgen,
-};
+use wasm_bindgen::prelude::*;
+use worker::{DurableObject, Env, Request, Response, State, WebSocket, WebSocketIncomingMessage, durable_object};
 
+use super::mail::{Mail, reply, respond};
 use super::sockets::Sockets;
-use super::{Driver, Keyed, conversations, courier, message, respond, retry};
+use super::{Driver, Keyed, conversations, courier};
 use crate::directory::Home;
 use crate::platform::{log_failure, now, pause};
 use crate::{dialler, edge};
@@ -37,9 +37,10 @@ impl Keyed for rules::Patient {
 }
 
 #[durable_object]
+#[derive(Clone)]
 pub struct Patient {
     driver: Rc<Driver<rules::Patient>>,
-    sockets: RefCell<Sockets>,
+    sockets: Rc<RefCell<Sockets>>,
 }
 
 struct Outcome {
@@ -79,10 +80,8 @@ impl Patient {
         json::read(&self.run(message.into_call(), None, Alarm::Leave)?.answer)
     }
 
-    async fn serve(&self, request: &Request) -> Result<Outcome> {
-        let call = message(request).await?;
-        // Only a staff call has one, and a listener's need not pay for looking.
-        let retry = if matches!(call, Call::Staff { .. }) { retry(request)? } else { None };
+    async fn serve(&self, mail: Result<Mail<Call>>) -> Result<Outcome> {
+        let Mail { call, retry } = mail?;
         match &call {
             Call::Erase => return self.erase().await,
             Call::Enrol(profile) => {
@@ -171,13 +170,21 @@ impl Patient {
     }
 }
 
+#[wasm_bindgen]
+impl Patient {
+    pub fn receive(&self, message: Vec<u8>, retry: Option<String>) -> JsValue {
+        let (object, mail) = (self.clone(), Mail::read(message, retry.as_deref()));
+        reply(async move { Ok(object.serve(mail).await?.answer) })
+    }
+}
+
 impl DurableObject for Patient {
     fn new(state: State, env: Env) -> Self {
-        Self { sockets: RefCell::new(Sockets::load(&state)), driver: Rc::new(Driver::new(state, env)) }
+        Self { sockets: Rc::new(Sockets::load(&state).into()), driver: Rc::new(Driver::new(state, env)) }
     }
 
     async fn fetch(&self, request: Request) -> worker::Result<Response> {
-        match self.serve(&request).await {
+        match self.serve(Mail::of(&request).await).await {
             Ok(Outcome { socket: Some(socket), .. }) => Response::from_websocket(socket),
             outcome => respond(outcome.map(|outcome| outcome.answer)),
         }

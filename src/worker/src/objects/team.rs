@@ -17,9 +17,11 @@ use care::{json, patient};
 use futures_util::future::join_all;
 use live_resources::Sql;
 use serde::de::DeserializeOwned;
-use worker::{DurableObject, Env, Request, Response, State, durable_object, wasm_bindgen};
+use wasm_bindgen::prelude::*;
+use worker::{DurableObject, Env, Request, Response, State, durable_object};
 
-use super::{Driver, Keyed, message, respond, retry};
+use super::mail::{Mail, reply, respond};
+use super::{Driver, Keyed};
 use crate::platform::{log_failure, now};
 use crate::{carrier, edge, outbound};
 
@@ -38,6 +40,7 @@ impl Keyed for rules::Team {
 }
 
 #[durable_object]
+#[derive(Clone)]
 pub struct Team {
     driver: Rc<Driver<rules::Team>>,
 }
@@ -85,15 +88,15 @@ impl Driver<rules::Team> {
 }
 
 impl Team {
-    async fn serve(&self, request: &Request) -> Result<String> {
-        let call = message(request).await?;
+    async fn serve(&self, mail: Result<Mail<Call>>) -> Result<String> {
+        let Mail { call, retry } = mail?;
         if let Call::Create(profile) = &call
             && !self.driver.create(|host, vault, key| rules::Team::create(host, vault, key, profile)).await?
         {
             return Err(Refusal::new(Code::Exists, "There is already a team with that id.").at("team"));
         }
         self.driver.wake().await?;
-        self.driver.run(call, retry(request)?.as_ref())
+        self.driver.run(call, retry.as_ref())
     }
 
     async fn ring(&self) -> Result<()> {
@@ -153,13 +156,21 @@ impl Team {
     }
 }
 
+#[wasm_bindgen]
+impl Team {
+    pub fn receive(&self, message: Vec<u8>, retry: Option<String>) -> JsValue {
+        let (object, mail) = (self.clone(), Mail::read(message, retry.as_deref()));
+        reply(async move { object.serve(mail).await })
+    }
+}
+
 impl DurableObject for Team {
     fn new(state: State, env: Env) -> Self {
         Self { driver: Rc::new(Driver::new(state, env)) }
     }
 
     async fn fetch(&self, request: Request) -> worker::Result<Response> {
-        respond(self.serve(&request).await)
+        respond(self.serve(Mail::of(&request).await).await)
     }
 
     async fn alarm(&self) -> worker::Result<Response> {

@@ -2,9 +2,11 @@
 
 use care::refusal::Result;
 use care::ticket;
-use worker::{DurableObject, Env, Request, Response, State, durable_object, wasm_bindgen};
+use wasm_bindgen::prelude::*;
+use worker::{DurableObject, Env, Request, Response, State, durable_object};
 
-use super::{Driver, message, respond};
+use super::Driver;
+use super::mail::{Mail, reply, respond};
 
 #[durable_object]
 pub struct Ticket {
@@ -12,9 +14,8 @@ pub struct Ticket {
 }
 
 impl Ticket {
-    async fn serve(&self, request: &Request) -> Result<String> {
-        let call = message(request).await?;
-        let (answer, lapses) = ticket::handle(self.driver.host()?, call)?;
+    fn serve(&self, mail: Result<Mail<ticket::Call>>) -> Result<String> {
+        let (answer, lapses) = ticket::handle(self.driver.host()?, mail?.call)?;
         self.driver.arm(lapses).map(|()| answer)
     }
 
@@ -27,13 +28,20 @@ impl Ticket {
     }
 }
 
+#[wasm_bindgen]
+impl Ticket {
+    pub fn receive(&self, message: Vec<u8>) -> JsValue {
+        reply(std::future::ready(self.serve(Mail::read(message, None))))
+    }
+}
+
 impl DurableObject for Ticket {
     fn new(state: State, env: Env) -> Self {
         Self { driver: Driver::new(state, env) }
     }
 
     async fn fetch(&self, request: Request) -> worker::Result<Response> {
-        respond(self.serve(&request).await)
+        respond(self.serve(Mail::of(&request).await))
     }
 
     async fn alarm(&self) -> worker::Result<Response> {

@@ -7,12 +7,13 @@ use care::patient::{Call, McpReply, ask};
 use care::refusal::{Code, Refusal, Result};
 use care::routes::BODY_LIMIT;
 use care::time::Time;
+use js_sys::Uint8Array;
 use mcp_wire::{Error, Headers, KEEP_ALIVE, Post, Reply, STREAM_HEADERS};
 use wasm_bindgen::prelude::*;
 use worker::web_sys::AbortSignal;
 
 use super::{allowance, card};
-use crate::edge::{self, PassedReply, Upgrade};
+use crate::edge::{self, Upgrade};
 use crate::http::{Answer, Incoming, JSON};
 use crate::objects::HEARTBEAT;
 use crate::outbound;
@@ -32,16 +33,14 @@ extern "C" {
     ) -> Result<JsValue, JsValue>;
 }
 
-impl From<PassedReply> for Answer {
-    fn from(PassedReply { status, body, session }: PassedReply) -> Self {
-        let answer = if body.length() == 0 { Self::empty(status) } else { Self::new(status, JSON, body) };
-        answer.with_some("allow", (status == 405).then_some("POST")).with_some("mcp-session-id", session)
-    }
-}
-
 impl From<McpReply> for Answer {
-    fn from(McpReply { reply, session, .. }: McpReply) -> Self {
-        PassedReply { status: reply.status, body: reply.body.into(), session }.into()
+    fn from(McpReply { reply: Reply { status, body }, session, .. }: McpReply) -> Self {
+        let answer = if body.is_empty() {
+            Self::empty(status)
+        } else {
+            Self::new(status, JSON, Uint8Array::from(body.as_bytes()))
+        };
+        answer.with_some("allow", (status == 405).then_some("POST")).with_some("mcp-session-id", session)
     }
 }
 
@@ -145,7 +144,7 @@ async fn answer_post(request: &Incoming, bearer: Bearer, post: Post) -> Result<A
         return subscribe_to_events(request, &bearer, &post, around).await;
     }
     let route = bearer.route.clone();
-    edge::pass_on_mcp(&request.env, &route, ask::Post { bearer, post, around }).await.map(Answer::from)
+    edge::send(&request.env, &route, ask::Post { bearer, post, around }).await.map(Answer::from)
 }
 
 /// The object checks the request first, so only a listener that may subscribe can have a challenge sent. The Worker

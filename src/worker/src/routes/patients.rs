@@ -1,7 +1,6 @@
 //! The staff's routes that a patient's object answers, once the team's object has said who asks and where it is.
 
 use care::act::Act;
-use care::json;
 use care::patient::{Call, Linked, NewLine, Reader, StaffCall, ask};
 use care::refusal::Result;
 use care::routes::{Input, PatientOp};
@@ -61,7 +60,7 @@ pub async fn serve(caller: &TeamCaller<'_>, op: PatientOp) -> Result<Answer> {
     let answer = edge::pass_on(&request.env, &route, &Call::Staff { author, call }, caller.retry.as_ref()).await?;
     Ok(match op {
         PatientOp::AddListener | PatientOp::Relink => {
-            let (bearer, pairing): (care::access::Bearer, _) = json::read(&String::from(answer))?;
+            let (bearer, pairing): (care::access::Bearer, _) = edge::read(&answer)?;
             let linked = Linked {
                 pairing_code: pairing::issue(request, &pairing).await?,
                 pairing_expires_at: pairing.expires,
@@ -73,10 +72,10 @@ pub async fn serve(caller: &TeamCaller<'_>, op: PatientOp) -> Result<Answer> {
             Answer::json(if op == PatientOp::AddListener { 201 } else { 200 }, &linked)
         }
         PatientOp::Correct => {
-            let corrected = act::Corrected { listing: json::read(&String::from(answer))?, object: route.name };
+            let corrected = act::Corrected { listing: edge::read(&answer)?, object: route.name };
             Answer::json(200, &caller.follow_up(corrected).await?)
         }
-        PatientOp::PrintSheet => super::sheets::with_its_code(request, route, json::read(&String::from(answer))?)?,
+        PatientOp::PrintSheet => super::sheets::with_its_code(request, route, edge::read(&answer)?)?,
         PatientOp::Revoke => Answer::empty(204),
         _ => Answer::new(200, JSON, answer),
     })
