@@ -17,7 +17,7 @@ const OTHER_DOMAINS = ['anticoagulant', 'exercise', 'wound', 'contact'];
 export const PATIENT_DAY = {
   question: 'a question: a new session and a tool call',
   change: 'a change: written, pushed, reported spoken, then understood',
-  reconnect: 'the bedside renews its token, reopens its stream and reads the plan again',
+  reconnect: 'the bedside renews its token, reopens its stream and checks the plan for changes',
   look: "staff open the worklist and the patient's page",
 };
 export type Act = keyof typeof PATIENT_DAY;
@@ -60,12 +60,9 @@ async function bedside(rig: Rig, ward: Ward): Promise<Bedside> {
   rig.defer(() => session.close());
   const others = OTHER_DOMAINS.map((domain) => uriOf(patient.id, domain));
   for (const uri of others) await session.subscribe(uri);
-  const readPlan = async (): Promise<void> => {
-    for (const topic of ['', patient.uri, ...others])
-      await session.tool('read_care_plan', { topic, for_display: true });
-  };
+  const show = (topic: string): Promise<string> => session.tool('read_care_plan', { topic, for_display: true });
   // The first reading of a version enters the ledger. That happens once, and is no part of a day.
-  await readPlan();
+  for (const uri of [patient.uri, ...others]) await show(uri);
   let version = 1;
   return {
     tokenSeconds: tokens.expires_in,
@@ -79,14 +76,16 @@ async function bedside(rig: Rig, ward: Ward): Promise<Bedside> {
         await session.tool('confirm_heard', { uri: patient.uri, version, outcome });
       }
     },
-    // As web/listener/connection.ts does when a token ends, with every instruction on the screen.
+    // As web/listener/connection.ts does when a token ends.
     async reconnect() {
       session.close();
       await send(`${ward.url}/mcp`, { token: 'ended' });
       tokens = await grant({ grant_type: 'refresh_token', refresh_token: tokens.refresh_token });
       session.headers.authorization = `Bearer ${tokens.access_token}`;
       await session.listen();
-      await readPlan();
+      // The page asks for the list of topics before and after it subscribes, and reads only those that have moved.
+      await show('');
+      await show('');
     },
     async look() {
       await ward.lead.call('GET', '/api/worklist');
