@@ -6,7 +6,7 @@ import { cached, run, say, which } from './shell.mjs';
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const MAC_BROWSERS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 const FIREFOXES = ['firefox-esr', 'firefox'];
-const VOICE_PACKAGES = ['speech-dispatcher', 'espeak-ng'];
+export const VOICE_PACKAGES = ['speech-dispatcher', 'espeak-ng'];
 const PYTHON_PACKAGES = ['moto[server]==5.2.7', 'skills-ref==0.1.1'];
 const PYTHON_SDK = 'mcp==2.4.1';
 

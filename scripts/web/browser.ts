@@ -17,7 +17,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
 import { eventually } from '../../client/wait.ts';
-import { findChromium } from '../setup/extras.ts';
+import { findChromium, VOICE_PACKAGES } from '../setup/extras.ts';
 import { which } from '../setup/shell.mjs';
 
 /** Each new profile would load two pages for the address bar and a spare process, which doubles what it costs. */
@@ -56,7 +56,7 @@ export interface Voice {
   close(): Promise<void>;
 }
 
-export const canSpeak = (): boolean => ['speech-dispatcher', 'espeak-ng'].every((name) => which(name));
+export const canSpeak = (): boolean => VOICE_PACKAGES.every((name) => which(name));
 
 /** eSpeak NG offers 13,000 voices, which every page takes seconds to list. This copy of its data has English only. */
 function keepOneVoice(folder: string): void {

@@ -78,8 +78,8 @@ impl Choice<'_> {
             (Role::Subject, Standing::Purpose) => asks_of_medicines || is_borne_out(),
             // "Do not strain your stitches" does not say when they come out, nor "the van collects you" that he may drive.
             (Role::Subject, Standing::Mention) => {
-                let gives_rules = self.is_kind(topic, Kind::Care) || self.is_kind(topic, Kind::Avoid);
-                let is_out_of_place = !gives_rules && question.grammar.asks_leave() && clue.unit.is_everyday();
+                let is_out_of_place =
+                    !self.gives_rules(topic) && question.grammar.asks_leave() && clue.unit.is_everyday();
                 let closest = if is_out_of_place { Link::SameWord } else { Link::SameThing };
                 let is_beside_the_point = is_a_medicine && asks_when && !asks_of_medicines;
                 // "Keep your head down, except to eat" is no advice on food.
@@ -196,12 +196,15 @@ impl Choice<'_> {
             Role::BroadSubject => clue.fit(topic) >= FIRM_FOR_A_BROAD_WORD,
             _ => clue.is_specific() && (clue.fit(topic) >= FIRM || clue.is_in(topic, Link::SameThing)),
         };
-        let gives_rules = self.is_kind(topic, Kind::Care) || self.is_kind(topic, Kind::Avoid);
         let is_of_medicines = self.ranking.wish == Wish::ARemedy
             || self.question.has(lexicon::ONE_FOR)
             || self.clues().any(Clue::is_medicine);
-        let is_a_rule_asked_for = self.question.grammar.asks_leave() && (gives_rules || is_of_medicines);
+        let is_a_rule_asked_for = self.question.grammar.asks_leave() && (self.gives_rules(topic) || is_of_medicines);
         !is_a_rule_asked_for && !self.clues().any(is_firm)
+    }
+
+    fn gives_rules(&self, topic: usize) -> bool {
+        self.is_kind(topic, Kind::Care) || self.is_kind(topic, Kind::Avoid)
     }
 
     /// Whether enough of the question is about a topic. The less it sounds like a question about care, the more of it
