@@ -4,6 +4,7 @@ import { spread } from '../../cli/bench/stats.ts';
 import { type Cell, figure, megabytes, table, wordsOf } from '../../cli/bench/table.ts';
 import { showBill } from './cost.ts';
 import type { Figures } from './results.ts';
+import { IDLE_PERIODS } from './sections/streams.ts';
 
 const SYSTEMS = ['unsay', 'floor', 'sdk', 'agents'] as const;
 
@@ -48,7 +49,7 @@ function growth({ load, roster, idle, aborted, history }: WholeRun): string {
     `- One team takes ${figure(load.writesPerSecond.manyPatients)} writes a second, each pushed to a listener.`,
     `- At 5,000 patients, against 500, the list takes ${tenfold('list')} times as long, a search ${tenfold('search')} ` +
       `and the worklist ${tenfold('worklist')}.`,
-    `- An idle stream holds ${figure((heap + wasm) / 1000)} kB. In a whole keep-alive period, 2,000 of them sent ` +
+    `- An idle stream holds ${figure((heap + wasm) / 1000)} kB. In ${IDLE_PERIODS} keep-alive periods, 2,000 of them sent ` +
       `${idle.eventsWhileIdle} events to objects.`,
     `- While 16,000 streams are opened and aborted, the isolate holds at most ${megabytes(heldAfterAborts)} MB.`,
     `- Verifying or exporting 10,000 versions takes at most ${megabytes(longestDump)} MB of Wasm memory.`,

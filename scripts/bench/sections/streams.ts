@@ -1,21 +1,30 @@
 // What open and vanished streams hold on to. An object has slept only if the meter sees it constructed again.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../../client/wait.ts';
+import type { Server } from '../../../cli/local/server.ts';
 import { correct, Session } from '../../../cli/bench/client.ts';
 import { cpuMs, events, KEEP_ALIVE_MS, memory, type Memory, meter, settled, SLEEP_MS } from '../gauges.ts';
 import type { Rig } from '../rig.ts';
-import { pooled, round } from '../../../cli/bench/stats.ts';
+import { pooled, spread } from '../../../cli/bench/stats.ts';
 import { figure, megabytes, table } from '../../../cli/bench/table.ts';
 import { listening, newWard, Patient } from '../../../cli/bench/ward.ts';
 
 const PATIENTS = 1000;
 const STREAMS = 2 * PATIENTS;
+/** The bill multiplies a keep-alive's CPU by 100,000 a month, so one noisy period must not decide it. */
+export const IDLE_PERIODS = 3;
 
 export interface Idle {
   bytesPerStream: Memory;
   eventsWhileIdle: number;
   keepAliveCpuMs: number;
   woken: number;
+}
+
+async function cpuOfAKeepAlive(server: Server): Promise<number> {
+  const before = cpuMs(server);
+  await sleep(KEEP_ALIVE_MS);
+  return (cpuMs(server) - before) / STREAMS;
 }
 
 export async function idle(rig: Rig): Promise<Idle> {
@@ -37,9 +46,9 @@ export async function idle(rig: Rig): Promise<Idle> {
   });
   const after = await asleep();
 
-  const [quiet, cpuBefore] = [await meter(server), cpuMs(server)];
-  await sleep(KEEP_ALIVE_MS);
-  const [keepAliveCpuMs, still] = [round((cpuMs(server) - cpuBefore) / STREAMS), await meter(server)];
+  const quiet = await meter(server);
+  const keepAliveCpuMs = spread(await pooled(IDLE_PERIODS, 1, () => cpuOfAKeepAlive(server))).p50;
+  const still = await meter(server);
 
   await pooled(PATIENTS, 8, async (index) => {
     const one = enrolled[index];
@@ -79,7 +88,10 @@ export function showIdle({ bytesPerStream: bytes, eventsWhileIdle, keepAliveCpuM
       ['JS heap for each stream', kilobytes('heap')],
       ['Wasm memory for each stream', kilobytes('wasm')],
       ["the process's resident memory for each stream", kilobytes('resident')],
-      [`events that reached any object in ${KEEP_ALIVE_MS / 1000} s, a whole keep-alive period`, eventsWhileIdle],
+      [
+        `events that reached any object in ${IDLE_PERIODS} keep-alive periods of ${KEEP_ALIVE_MS / 1000} s`,
+        eventsWhileIdle,
+      ],
       ['CPU for each keep-alive', `${figure(keepAliveCpuMs)} ms`],
       ['Patient objects that had to be constructed again when all were then corrected', woken],
     ],
