@@ -4,6 +4,7 @@ use live_resources::{Audience, Hash, View};
 
 use super::{Audio, Head, Plan, dates, labels, voids};
 use crate::item;
+use crate::patient::damage::Damage;
 use crate::record::{
     Author, ClipDigest, DEFAULT_PRIORITY, FORMAT, Record, State, UNTITLED, VOIDED_TITLE, default_title,
 };
@@ -203,7 +204,10 @@ impl Drafter<'_> {
         let unreadable = || Refusal::invalid(field, "The current version fails its check. Write the words again.");
         let last = head.stored.clone().ok_or_else(unreadable)?.record;
         match self.plan.audio(&head.topic, &last)? {
-            Audio::Damaged => Err(unreadable()),
+            Audio::Damaged => {
+                self.plan.damage.note(Damage::Head { domain: head.domain().clone(), version: head.version() });
+                Err(unreadable())
+            }
             Audio::None | Audio::Sound(_) => Ok(last),
         }
     }

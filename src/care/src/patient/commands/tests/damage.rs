@@ -152,3 +152,13 @@ fn an_item_that_a_rewound_team_still_shows_goes_when_staff_try_to_close_it() {
     ward.reached(2, None);
     assert!(!has(&mut ward, "change"));
 }
+
+#[test]
+fn the_lead_is_told_of_a_damaged_recording_that_only_a_refused_write_has_met() {
+    let mut ward = Ward::new();
+    ward.write(json!({"value": "A", "clip": {"mimeType": "audio/wav", "data": "AAAA"}}));
+    ward.tamper("UPDATE attachments SET sealed = x'00'");
+    let refusal = ward.try_write(json!({"reaffirm": true, "expectedVersion": 1})).unwrap_err();
+    assert_eq!(refusal.message, "The current version fails its check. Write the words again.");
+    assert!(has(&mut ward, "integrity"));
+}
