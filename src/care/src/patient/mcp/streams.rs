@@ -212,7 +212,9 @@ pub fn open_stream(
 fn resume(parts: &Parts<'_>, outlet: &Outlet<'_>, place: Place, missed: &[Event]) -> Result<()> {
     parts.delivery.prime(outlet.stream, place, &Filter::default());
     let replayed = |sub: &Subscription| missed.iter().any(|e| e.topic == sub.domain && e.position > sub.position);
-    let unsure = |sub: &&Subscription| (place.catching_up || sub.position >= place.position) && !replayed(sub);
+    // A pause or a return is no event of the log, so it is never replayed. Each moves the profile's revision.
+    let may_have_missed_more = place.catching_up || parts.profile.revision > 0;
+    let unsure = |sub: &&Subscription| (may_have_missed_more || sub.position >= place.position) && !replayed(sub);
     catch_up(parts, outlet, outlet.session.subscriptions.iter().filter(unsure), place.position)?;
     let mut heads: Vec<Head> = Vec::new();
     for Event { position, topic, version } in missed {

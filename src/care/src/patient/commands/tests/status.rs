@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::access::Bearer;
-use crate::patient::StaffCall;
+use crate::patient::{Call, StaffCall};
 use crate::team::Action;
 use crate::time::DAY;
 use crate::ward::{URI, Ward, from};
@@ -186,4 +186,17 @@ fn on_his_return_he_hears_what_the_topic_was_called_when_he_left() {
     reaffirm(&mut ward, "dose", 3);
     let heard = ward.tool(&ray, "whats_changed", json!({}))["content"][0]["text"].to_string().to_lowercase();
     assert!(heard.contains("water tablet is out of date") && !heard.contains("drip"), "{heard}");
+}
+
+#[test]
+fn a_stream_that_was_cut_while_the_plan_was_paused_is_told_when_it_resumes() {
+    let (mut ward, ray) = at_home();
+    ward.follow(&ray, URI);
+    ward.say("Take three.");
+    let last_event_id = ward.frames.drain(..).rev().find_map(|(_, id, _)| id);
+    let session = ward.streams.remove(0).session.as_str().into();
+    ward.set_status("paused", None).unwrap();
+    ward.ask(Call::OpenStream { bearer: ray, session, last_event_id }).unwrap();
+    let told = json!(ward.frames).to_string();
+    assert!(told.contains("This care plan is paused"), "{told}");
 }
