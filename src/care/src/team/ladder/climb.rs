@@ -103,6 +103,9 @@ pub struct Climb {
     /// The summons of the latest step. Late word of an earlier one moves nothing.
     summons: Option<String>,
     pressing: Vec<Known>,
+    /// He has asked for help again since the latest step began, so that step cannot have told of it.
+    #[serde(default)]
+    asked_again: bool,
     pub told: Option<Mark>,
     pub acknowledged: Option<Mark>,
 }
@@ -143,6 +146,7 @@ pub fn standing(before: Option<Climb>, needs: &[Need], rota: Rota<'_>, new_id: i
         held_until: None,
         summons: None,
         pressing: Vec::new(),
+        asked_again: false,
         told,
         acknowledged: None,
     });
@@ -168,8 +172,9 @@ impl Climb {
         if is_graver || self.shift != shift {
             return None;
         }
-        if news == Some(Cause::Help) && is_between_rounds {
-            (self.step, self.since, self.hurried) = (0, rota.now, true);
+        self.asked_again |= news == Some(Cause::Help);
+        if self.asked_again && is_between_rounds {
+            (self.step, self.since, self.hurried, self.asked_again) = (0, rota.now, true, false);
         }
         Some(self)
     }
@@ -199,6 +204,7 @@ impl Climb {
 
     pub fn begin_step(&mut self, summons: &str, now: Time) {
         self.summons = Some(summons.into());
+        self.asked_again = false;
         self.hold_until(now.plus(LEASE));
     }
 

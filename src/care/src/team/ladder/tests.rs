@@ -182,6 +182,18 @@ fn a_patient_who_keeps_asking_for_help_does_not_keep_the_ladder_at_its_foot() {
 }
 
 #[test]
+fn a_call_for_help_that_comes_while_the_last_step_is_on_its_way_does_not_wait_for_the_next_round() {
+    let mut ward = ward();
+    ward.wait(12 * HOUR);
+    help(&mut ward, "ray", "first");
+    let call = one(&mut ward);
+    help(&mut ward, "ray", "second");
+    hear(&mut ward, &call, SummonsNews::Left);
+    hear(&mut ward, &call, SummonsNews::Ended);
+    assert_eq!(unanswered(&mut ward, 5 * MINUTE), tries(&[(0, NIGHT)]));
+}
+
+#[test]
 fn late_word_of_an_earlier_step_does_not_move_the_ladder_back() {
     let mut ward = ward();
     raise(&mut ward, "ray", "a", json!({}));
