@@ -18,7 +18,7 @@ mod voids;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use live_resources::{Address, AppendError, Entry, Event, Hash, Id, ReadError, Salt, Store, Topic, View};
+use live_resources::{Address, AppendError, Audience, Entry, Event, Hash, Id, ReadError, Salt, Store, Topic, View};
 
 use super::damage::{Damage, Findings};
 use crate::json;
@@ -292,10 +292,17 @@ impl<'a> Plan<'a> {
         sql::store_resolved_break(self.tx.sql, domain, version)
     }
 
-    /// The first version of every speakable topic; `None` for one that cannot be read.
+    /// The first version of every speakable topic; `None` for one that cannot be read. Damage can make a speakable topic
+    /// look internal, so an internal one that cannot be read is a `None` too.
     pub fn first_versions(&self) -> Result<Vec<Option<Record>>> {
-        let first = |topic| Ok(self.open(topic, 1)?.map(|version| version.record));
-        self.topics(&View::everything().speakable())?.iter().map(first).collect()
+        let mut firsts = Vec::new();
+        for topic in self.topics(&View::everything())? {
+            let first = self.open(&topic, 1)?.map(|version| version.record);
+            if topic.audience() == Audience::User || first.is_none() {
+                firsts.push(first);
+            }
+        }
+        Ok(firsts)
     }
 
     /// Whether the stored fingerprints cover titles. Those of format 1 do not.

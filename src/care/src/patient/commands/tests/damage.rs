@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::access::Bearer;
 use crate::patient::StaffCall;
-use crate::time::{HOUR, MINUTE};
+use crate::time::{DAY, HOUR, MINUTE};
 use crate::ward::{URI, Ward, from};
 
 /// Ray and Nell hold version 1 of a dose that has changed, and of a course that ends in an hour.
@@ -161,4 +161,14 @@ fn the_lead_is_told_of_a_damaged_recording_that_only_a_refused_write_has_met() {
     let refusal = ward.try_write(json!({"reaffirm": true, "expectedVersion": 1})).unwrap_err();
     assert_eq!(refusal.message, "The current version fails its check. Write the words again.");
     assert!(has(&mut ward, "integrity"));
+}
+
+#[test]
+fn a_plan_whose_only_topic_cannot_be_read_is_not_taken_for_a_new_one() {
+    let mut ward = Ward::new();
+    ward.say("A");
+    ward.wait(DAY);
+    ward.tamper("UPDATE topics SET audience = x'ff', hash = x'00'");
+    ward.write(json!({"domain": "ibuprofen", "value": "Stop taking ibuprofen."}));
+    assert!(has(&mut ward, "change"));
 }
