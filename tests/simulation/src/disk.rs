@@ -45,7 +45,7 @@ pub struct Disk {
     /// How many more statements or commits succeed before one fails.
     pub fails_in: Cell<Option<u32>>,
     pub failed: Cell<bool>,
-    /// How many outermost transactions were kept.
+    /// How many outermost transactions were kept before anything failed.
     pub commits: Cell<u32>,
     depth: Cell<u32>,
 }
@@ -135,7 +135,7 @@ impl Sql for Disk {
                 commit = self.wear();
                 commit.is_ok()
             };
-            self.commits.set(self.commits.get() + u32::from(kept && depth == 0));
+            self.commits.set(self.commits.get() + u32::from(kept && depth == 0 && !self.failed.get()));
             kept
         })?;
         self.depth.set(depth);

@@ -31,7 +31,9 @@ impl Judge {
             let chain = &self.plan.chains[topic];
             let mut titles = chain.versions.iter().filter_map(|version| version.words.title);
             let is_voided = chain.head() > 0 && titles.all(|title| chain.is_voided(title));
-            assert!(!(is_voided && speech.contains(TOPICS[topic])), "a voided topic's id was spoken: {speech}");
+            let is_spoken = is_voided && speech.contains(TOPICS[topic]);
+            let is_excused = || self.damage.excuses(TOPICS[topic], "new words were named by their topic's id");
+            assert!(!is_spoken || is_excused(), "a voided topic's id was spoken: {speech}");
         }
     }
 

@@ -188,7 +188,7 @@ impl Chain {
     /// The version that the API makes of this write, or `None` if it must be refused.
     pub fn rule_on(&self, write: &Write, now: i64, head: Legible) -> Option<Version> {
         let last = self.versions.last();
-        let pending = last.and_then(|last| last.ends_at);
+        let pending = last.and_then(|last| last.ends_at).filter(|_| head == Legible::Yes);
         let inherited = last.and_then(|last| last.words.title);
         let (words, keeps_its_date) = match (&write.change, last) {
             (Change::Words(words), _) => {
@@ -212,10 +212,12 @@ impl Chain {
         // The clock does not outrank a clinician who says what is to become of the stop date.
         let overrules_the_clock = write.ends_at.is_some() && last.is_some_and(|last| last.words.state == State::Ended);
         let is_up_to_date = |seen| seen == self.head() || (overrules_the_clock && seen + 1 == self.head());
+        // After a death stop dates do not pass, and a mistake in the history can still be voided.
+        let is_carried = matches!(&write.change, Change::Void(void) if void.stays_in_force);
         if write.flips_audience
             || !write.expected.is_none_or(is_up_to_date)
             || (last.is_none() && !active)
-            || ends_at.is_some_and(|date| date <= now)
+            || (!is_carried && ends_at.is_some_and(|date| date <= now))
             || has_a_bad_step
             || write.authored_at.is_some_and(|at| at > now)
             || (head == Legible::Yes && (loses_a_date || loses_steps || is_older))
@@ -223,7 +225,6 @@ impl Chain {
             return None;
         }
         let authored_at = write.authored_at.unwrap_or(now);
-        let is_carried = matches!(&write.change, Change::Void(void) if void.stays_in_force);
         let kept_review = last.filter(|_| is_carried).map(|last| last.stale_after);
         Some(Version {
             words: Words { until: ends_at.filter(|_| active), next_step: steps.next(), ..words },
