@@ -1,11 +1,10 @@
 // `npm test`: native tests, the same crates as Wasm, then the real Worker from outside.
 // `npm test -- FILE...` runs only those black-box files.
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { build } from './setup/build.ts';
 import { ensureWasmBindgen, withCompiledDependencies } from './setup/cargo.ts';
 import { ensureBrowser, pythonBin, pythonWithSdk } from './setup/extras.ts';
-import { main, ROOT, run, say } from './setup/shell.mjs';
+import { main, run, say } from './setup/shell.mjs';
 import { WASM_TARGET } from './setup/toolchain.mjs';
 
 async function rustTests(): Promise<void> {
@@ -23,9 +22,7 @@ async function blackBoxTests(files: string[]): Promise<void> {
   const concurrency = Math.min(availableParallelism() + 2, 8);
   // On Node 22 the time limit is for a whole file.
   const flags = ['--test', `--test-concurrency=${concurrency}`, '--test-timeout=900000', '--test-reporter=spec'];
-  // Each file has its own process, which would strip the harness's types and compile its libraries anew.
-  const env = { UNSAY_PREBUILT: '1', NODE_COMPILE_CACHE: join(ROOT, 'target/node') };
-  await run(process.execPath, [...flags, ...files], { env, stdout: 1 });
+  await run(process.execPath, [...flags, ...files], { env: { UNSAY_PREBUILT: '1' }, stdout: 1 });
 }
 
 await main(async () => {
