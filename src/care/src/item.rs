@@ -85,6 +85,9 @@ pub struct Item {
     /// Its author wants it followed up at any hour.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub urgent: bool,
+    /// How many [`OpenItems`] had been made before the report that this is in.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub lists_before: u32,
 }
 
 fn is_zero(count: &u32) -> bool {
@@ -175,6 +178,16 @@ pub struct UnconfirmedChange {
 pub struct OpenItems {
     pub ids: Vec<String>,
     pub as_of: Time,
+    /// How many were made before this one.
+    #[serde(default)]
+    pub lists_before: u32,
+}
+
+impl OpenItems {
+    /// Whether the item had opened when the list was made. The clock alone cannot say, since it may have gone back.
+    pub(crate) fn is_later_than(&self, item: &Item) -> bool {
+        item.opened_at < self.as_of && item.lists_before <= self.lists_before
+    }
 }
 
 /// What an outbox sends.
@@ -289,6 +302,7 @@ impl Item {
             pressed_at: None,
             quiet_since: None,
             urgent: false,
+            lists_before: 0,
         }
     }
 

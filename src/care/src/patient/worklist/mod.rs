@@ -133,11 +133,14 @@ impl<'a> Worklist<'a> {
 
     pub fn outbox(&self) -> Result<Outbox> {
         let rows = sql::outbox(self.tx.sql, self.tx.now, REPORT_SIZE)?;
-        let entries = self.read(&rows)?;
+        let mut entries = self.read(&rows)?;
+        let lists_before = sql::lists_made(self.tx.sql)?;
+        entries.iter_mut().for_each(|entry| entry.item.lists_before = lists_before);
         let mut open = None;
         if self.memory.team_may_be_behind.take() || rows.iter().any(|row| row.is_reminder) {
             let ids = self.open_entries()?.into_iter().map(|entry| entry.item.id).collect();
-            open = Some(OpenItems { ids, as_of: self.tx.now });
+            open = Some(OpenItems { ids, as_of: self.tx.now, lists_before });
+            sql::store_lists_made(self.tx.sql, lists_before.saturating_add(1))?;
         }
         Ok(Outbox { entries, open })
     }

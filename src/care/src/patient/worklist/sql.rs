@@ -73,3 +73,12 @@ pub fn delete_if_sent(sql: &dyn Sql, item: &Item) -> Result<()> {
 pub fn mark_all_unsent(sql: &dyn Sql) -> Result<()> {
     Ok(sql.execute("UPDATE items SET unsent = 0 WHERE unsent IS NULL", &[])?)
 }
+
+/// How many lists of the open items have been made for the team.
+pub fn lists_made(sql: &dyn Sql) -> Result<u32> {
+    Ok(sql.value("SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'lists'", &[])?.unwrap_or(0))
+}
+
+pub fn store_lists_made(sql: &dyn Sql, count: u32) -> Result<()> {
+    Ok(sql.execute("INSERT OR REPLACE INTO meta VALUES ('lists', ?1)", params![count])?)
+}

@@ -12,7 +12,7 @@ use crate::item::{ItemView, Report};
 use crate::refusal::Result;
 use crate::team::roster::{self, Entry};
 use crate::team::staff::Role;
-use crate::team::worklist::{Query, Share, Worklist};
+use crate::team::worklist::{Page, Query, Share, Worklist};
 
 /// Whether a report comes from the patient who now has its id, and from after his last restore.
 ///
@@ -55,10 +55,7 @@ pub fn receive(parts: &Parts<'_>, report: &Report) -> Result<()> {
 }
 
 pub fn page(parts: &Parts<'_>, query: &Query) -> Result<Worklist> {
-    let leads = parts.staff.with_role(Role::Lead)?;
-    let for_a_lead = query.owner.as_ref().is_some_and(|owner| leads.contains(owner));
-    let page = parts.items.page(query, if for_a_lead { Share::AllOverdueToo } else { Share::TheirOwn })?;
-
+    let page = mended_page(parts, query)?;
     let mut labels = BTreeMap::new();
     let mut items = Vec::new();
     for listed in page.items {
@@ -73,6 +70,19 @@ pub fn page(parts: &Parts<'_>, query: &Query) -> Result<Worklist> {
         items.push(ItemView { owner_label, ladder, details: listed.details, ..view });
     }
     Ok(Worklist { items, next_cursor: page.next_cursor, warnings: warnings(parts)? })
+}
+
+/// A damaged rank or owner loses nothing, since both are worked out from the item.
+fn mended_page(parts: &Parts<'_>, query: &Query) -> Result<Page> {
+    let leads = parts.staff.with_role(Role::Lead)?;
+    let for_a_lead = query.owner.as_ref().is_some_and(|owner| leads.contains(owner));
+    let share = if for_a_lead { Share::AllOverdueToo } else { Share::TheirOwn };
+    parts.items.mend_ranks()?;
+    let page = parts.items.page(query, share)?;
+    if page.items.iter().any(|listed| listed.owner.is_none()) && parts.assign_owners()? > 0 {
+        return parts.items.page(query, share);
+    }
+    Ok(page)
 }
 
 fn identity(parts: &Parts<'_>, patient: &Id) -> Result<Identity> {

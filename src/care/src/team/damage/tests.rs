@@ -106,6 +106,17 @@ fn a_call_for_help_whose_row_is_damaged_stays_on_top_as_one() {
 }
 
 #[test]
+fn a_call_for_help_whose_rank_or_owner_is_damaged_stays_on_top_with_its_owner() {
+    for damage in ["rank = '?'", "rank = x'ff'", "owner = x'ff'", "owner = '? ?'"] {
+        let mut ward = ward();
+        raise(&mut ward, "ray", "help", json!({"reason": "needs_help"}));
+        ward.team_db.execute_batch(&format!("UPDATE items SET {damage} WHERE id = 'help'")).unwrap();
+        let top = ward.page(json!({}))["items"][0].clone();
+        assert_eq!((&top["id"], &top["owner"]), (&json!("help"), &json!("sarah")), "{damage}");
+    }
+}
+
+#[test]
 fn a_patients_report_mends_his_entry_and_his_items() {
     let mut ward = ward();
     let listing = json!({"patient": "ray", "name": "Ray Holloway", "birthDate": "1958-03-14"});

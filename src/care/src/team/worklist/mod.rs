@@ -145,12 +145,12 @@ impl<'a> Items<'a> {
 
     /// Closes the patient's items that his object no longer has open, and returns their ids.
     ///
-    /// That is an inference from two clocks, so only the column says so. If the item is reported again, it opens again.
+    /// That is an inference, so only the column says so. If the item is reported again, it opens again.
     pub fn close_all_but(&self, patient: &Id, open: &OpenItems) -> Result<Vec<String>> {
         let mut closed = Vec::new();
         for row in sql::open_about(self.tx.sql, patient)?.into_iter().filter(|row| !open.ids.contains(&row.id)) {
             let (Listed { item, owner, .. }, id) = (self.open(&row), row.id);
-            if item.opened_at < open.as_of {
+            if open.is_later_than(&item) {
                 // Nobody knows when it closed, so it counts in no statistic.
                 let derived = sql::Derived { owner, rank: rank(&item), closed_at: Some(self.tx.now), took: None };
                 sql::store(self.tx.sql, patient, &item, &derived)?;
@@ -176,6 +176,14 @@ impl<'a> Items<'a> {
     /// Applies [`owner`] to every open item after the staff has changed, and returns how many changed hands.
     pub fn assign_owners(&self, owners: &[Id]) -> Result<usize> {
         Ok(sql::assign_owners(self.tx.sql, owners)?)
+    }
+
+    /// No page reaches an item whose rank is not a number, so it is worked out again.
+    pub fn mend_ranks(&self) -> Result<()> {
+        for row in sql::ranked_above(self.tx.sql, Time(URGENCY))? {
+            sql::store_rank(self.tx.sql, &row.id, rank(&self.open(&row).item))?;
+        }
+        Ok(())
     }
 
     pub fn page(&self, query: &Query, share: Share) -> Result<Page> {

@@ -91,6 +91,16 @@ pub fn open_about(sql: &dyn Sql, patient: &Id) -> Result<Vec<Row>> {
     Ok(sql.all(find, params![patient])?.into_iter().map(read).collect())
 }
 
+/// SQLite sorts text and blobs above every number.
+pub fn ranked_above(sql: &dyn Sql, rank: Time) -> Result<Vec<Row>> {
+    let find = select_rows!("INDEXED BY items_by_rank WHERE closed_at IS NULL AND rank > ?1");
+    Ok(sql.all(find, params![rank])?.into_iter().map(read).collect())
+}
+
+pub fn store_rank(sql: &dyn Sql, item: &str, rank: Time) -> Result<()> {
+    sql.execute("UPDATE items SET rank = ?2 WHERE id = ?1", params![item, rank])
+}
+
 pub fn patients_waiting(sql: &dyn Sql) -> Result<Vec<Id>> {
     let rows = sql.all("SELECT DISTINCT patient FROM items WHERE closed_at IS NULL", &[])?;
     Ok(rows.into_iter().filter_map(|(patient,)| Id::from_value(patient)).collect())

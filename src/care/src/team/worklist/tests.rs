@@ -115,6 +115,38 @@ fn a_call_for_help_that_a_late_list_closed_comes_back_with_its_next_report() {
     assert_eq!(deliver(&mut ward)[0]["type"], "patient.needs_help");
 }
 
+#[test]
+fn a_list_that_comes_late_does_not_close_a_call_for_help_that_was_made_after_the_clock_went_back() {
+    let mut ward = changed();
+    let ray = ward.listener(json!({}));
+    ward.ring();
+    ward.wait(HOUR);
+    let late = ward.outbox().unwrap();
+    assert!(late.open.is_some(), "a reminder lists what is open");
+    ward.wait(-60 * SECOND);
+    ward.tool(&ray, "ask_for_help", json!({"words": "I feel dizzy"}));
+    ward.ring();
+    ward.ask_team(Call::Report(late)).unwrap();
+    assert_eq!(column(&ward.page(json!({})), "reason"), json!(["needs_help", "change"]));
+}
+
+#[test]
+fn each_list_closes_what_the_team_was_told_of_before_it_and_never_heard_the_end_of() {
+    let mut ward = Ward::new();
+    ward.say("A");
+    for (version, value) in [(2, "B"), (3, "C")] {
+        ward.say(value);
+        ward.ring();
+        ward.reached(version, None);
+        let lost = ward.outbox();
+        ward.ask(crate::patient::Call::Delivered(lost)).unwrap();
+        assert_eq!(ward.worklist().len(), 1);
+        ward.wait(SECOND);
+        ward.reached(version, None);
+        assert_eq!(ward.worklist().len(), 0);
+    }
+}
+
 /// Counts the instructions that SQLite runs.
 struct Metered<'a>(&'a rusqlite::Connection, std::cell::Cell<i32>);
 
