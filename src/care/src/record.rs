@@ -248,8 +248,13 @@ impl Record {
     }
 
     /// The title that is part of its words. A void says only that there is no instruction, whatever it is called.
+    /// The two stand-ins for a title are spoken alike.
     pub(crate) fn title_that_counts(&self) -> &str {
-        if self.state == State::EnteredInError { "" } else { &self.title }
+        match self.state {
+            State::EnteredInError => "",
+            _ if self.has_title() => &self.title,
+            _ => UNTITLED,
+        }
     }
 
     /// Whether its title may be used to name it.

@@ -231,3 +231,16 @@ fn a_second_void_takes_the_title_that_the_first_fell_back_on_and_corrects_nobody
     }
     assert!(!ward.tool(&ray, "read_care_plan", json!({})).to_string().contains("Mrs Example"));
 }
+
+#[test]
+fn a_nameless_topic_that_is_on_hold_again_corrects_nobody_who_last_heard_that_it_was() {
+    let mut ward = Ward::new();
+    let ray = ward.listener(json!({}));
+    ward.write(json!({"value": "Take one.", "title": "Mrs Example's dose"}));
+    ward.write(json!({"state": "entered_in_error"}));
+    ward.write(json!({"state": "held"}));
+    ward.read(&ray, URI);
+    ward.say("Take two.");
+    ward.write(json!({"state": "held"}));
+    assert_eq!(ward.corrected_from(&ray), None);
+}
