@@ -1,5 +1,7 @@
 //! Which medicines a clinician's words name. Each comes back once, as it was written but in lower case.
 
+use std::cell::LazyCell;
+
 use super::infer::{self, Passage};
 use super::lexicon::Role;
 use super::units::Unit;
@@ -63,15 +65,16 @@ pub fn medicine_other_than(title: &str, text: &str) -> Option<String> {
 
 /// [`medicines_to_take`] for a topic that [`is_medicine`], with each text read only once. `None` for any other topic.
 pub fn as_a_medicine(kind: Option<Kind>, title: &str, value: &str) -> Option<Vec<String>> {
-    if kind.is_some_and(|kind| kind != Kind::Medicine) {
-        return None;
-    }
-    let value = Passage::of(value);
-    let is_one = kind.is_some() || infer::kind(&Passage::of(title), &value) == Kind::Medicine;
-    is_one.then(|| to_take(&value))
+    let value = LazyCell::new(|| Passage::of(value));
+    (kind_of(kind, title, &value) == Kind::Medicine).then(|| to_take(&value))
 }
 
 /// Whether a topic is a medicine to take: by its `kind`, or if it has none by its words.
 pub fn is_medicine(kind: Option<Kind>, title: &str, value: &str) -> bool {
-    kind.unwrap_or_else(|| infer::kind(&Passage::of(title), &Passage::of(value))) == Kind::Medicine
+    kind_of(kind, title, &LazyCell::new(|| Passage::of(value))) == Kind::Medicine
+}
+
+/// The words are read only if they are needed.
+fn kind_of(kind: Option<Kind>, title: &str, value: &LazyCell<Passage, impl FnOnce() -> Passage>) -> Kind {
+    kind.unwrap_or_else(|| infer::kind(&Passage::of(title), value))
 }
