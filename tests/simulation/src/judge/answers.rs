@@ -114,6 +114,11 @@ impl Judge {
         }
         list(&content["topics"]).iter().for_each(|entry| self.only_current(text(&entry["title"])));
         self.only_current(text(&content["say"]));
+        // On a damaged topic, a correction to a head with no words cannot be told from "I cannot confirm that".
+        let corrected = list(&content["corrections"]).iter().map(|entry| topic_at(text(&entry["uri"])));
+        for topic in corrected.filter(|topic| !given.contains(topic) && road == Road::Speech) {
+            self.devices[asker.device].topics[topic].times_carried += 1;
+        }
         self.check_the_text(speech, content, &given);
         let is_spoken = |topic: &Topic| marks(speech).any(|mark| mark.topic == *topic && mark.source == Source::Words);
         for topic in SPEAKABLE.filter(is_spoken).filter(|_| road == Road::Speech) {

@@ -37,7 +37,11 @@ impl Damage {
     }
 
     pub fn touches(&self, id: &str) -> bool {
-        self.owners.iter().any(|owner| owner.contains(id))
+        self.times(id) > 0
+    }
+
+    pub fn times(&self, id: &str) -> usize {
+        self.owners.iter().filter(|owner| owner.contains(id)).count()
     }
 
     pub fn touches_topic(&self, topic: Topic) -> bool {

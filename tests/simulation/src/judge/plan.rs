@@ -1,6 +1,6 @@
 //! What is true: every version that clinicians wrote, and the steps and endings that their dates brought.
 
-use super::{DAY, HOUR, Mark, TOPICS, Topic};
+use super::{DAY, HOUR, Mark, Status, TOPICS, Topic};
 
 /// The team's settings.
 const REVIEW_PERIOD: i64 = 14 * DAY;
@@ -60,6 +60,11 @@ impl Steps {
 }
 
 impl Words {
+    /// One void is as good as another, whatever the topic is then called.
+    fn differ_from(&self, other: &Self) -> bool {
+        self != other && !(self.state == State::EnteredInError && other.state == State::EnteredInError)
+    }
+
     /// The sentences, in the order in which they are said.
     pub fn body(&self) -> impl Iterator<Item = Mark> + use<> {
         [self.value, self.plain, self.precaution].into_iter().flatten()
@@ -167,10 +172,9 @@ impl Chain {
         self.versions[self.changed - 1..].iter().map(|version| version.confirm_within).max().unwrap_or_default()
     }
 
-    /// Whether someone who holds this version would be wrong. One void is as good as another.
+    /// Whether someone who holds this version would be wrong.
     pub fn outdates(&self, number: usize) -> bool {
-        let (held, head) = (self.version(number).words, self.words());
-        held != head && !(held.state == State::EnteredInError && head.state == State::EnteredInError)
+        self.version(number).words.differ_from(&self.words())
     }
 
     /// Words and titles are gone once every instruction that had them is voided.
@@ -186,7 +190,7 @@ impl Chain {
     }
 
     /// The version that the API makes of this write, or `None` if it must be refused.
-    pub fn rule_on(&self, write: &Write, now: i64, head: Legible) -> Option<Version> {
+    pub fn rule_on(&self, write: &Write, now: i64, head: Legible, status: Status) -> Option<Version> {
         let last = self.versions.last();
         let pending = last.and_then(|last| last.ends_at).filter(|_| head == Legible::Yes);
         let inherited = last.and_then(|last| last.words.title);
@@ -212,15 +216,17 @@ impl Chain {
         // The clock does not outrank a clinician who says what is to become of the stop date.
         let overrules_the_clock = write.ends_at.is_some() && last.is_some_and(|last| last.words.state == State::Ended);
         let is_up_to_date = |seen| seen == self.head() || (overrules_the_clock && seen + 1 == self.head());
-        // After a death stop dates do not pass, and a mistake in the history can still be voided.
         let is_carried = matches!(&write.change, Change::Void(void) if void.stays_in_force);
+        // After a death stop dates do not pass, and a mistake in the history can still be voided.
+        let may_be_past_its_date = is_carried && status == Status::Died;
         if write.flips_audience
             || !write.expected.is_none_or(is_up_to_date)
             || (last.is_none() && !active)
-            || (!is_carried && ends_at.is_some_and(|date| date <= now))
+            || (!may_be_past_its_date && ends_at.is_some_and(|date| date <= now))
             || has_a_bad_step
             || write.authored_at.is_some_and(|at| at > now)
-            || (head == Legible::Yes && (loses_a_date || loses_steps || is_older))
+            || loses_a_date
+            || (head == Legible::Yes && (loses_steps || is_older))
         {
             return None;
         }
@@ -284,7 +290,7 @@ impl Plan {
     /// Returns whether the words are new.
     pub fn append(&mut self, topic: Topic, version: Version) -> bool {
         let chain = &mut self.chains[topic];
-        let is_new = chain.versions.last().is_none_or(|last| last.words != version.words);
+        let is_new = chain.versions.last().is_none_or(|last| last.words.differ_from(&version.words));
         chain.versions.push(version);
         if is_new {
             chain.changed = chain.head();

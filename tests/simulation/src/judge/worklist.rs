@@ -26,6 +26,8 @@ pub struct Item {
 
 impl Judge {
     pub fn check_items(&mut self, items: &[Item]) {
+        // What this list lacks is put down to damage only in this list, which may be from a copy of the object.
+        let excused_before = *self.damage.excused.borrow();
         // While the plan is not spoken, one item about the whole of it stands for the patient's.
         let is_followed = |person: &usize| match self.life.status {
             Status::Active => true,
@@ -43,7 +45,7 @@ impl Judge {
         self.check_pleas(items);
         let is_reported = items.iter().any(|item| item.reason == "integrity");
         assert!(self.damage.is_any() || !is_reported, "sound storage was reported as damaged: {items:#?}");
-        if let Some(what) = *self.damage.excused.borrow() {
+        if let Some(what) = self.damage.excused.replace(excused_before) {
             assert!(is_reported, "damage was met, and nobody was told: {what}");
         }
     }

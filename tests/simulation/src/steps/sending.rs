@@ -176,7 +176,8 @@ impl World<'_> {
             );
         }
         let rule_on = |write: &Write| {
-            let rule = |head| self.judge.plan.chains[write.topic].rule_on(write, self.judge.now, head);
+            let (chain, status) = (&self.judge.plan.chains[write.topic], self.judge.life.status);
+            let rule = |head| chain.rule_on(write, self.judge.now, head, status);
             let is_excused = || *got != Answer::Refused && damage.excuses(TOPICS[write.topic], "a head was replaced");
             rule(Legible::Yes).or_else(|| rule(Legible::No).filter(|_| is_excused()))
         };
