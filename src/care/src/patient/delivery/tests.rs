@@ -187,3 +187,16 @@ fn a_session_whose_subscriptions_were_dropped_is_unknown_unless_it_has_a_stream(
     (0..200).for_each(|_| drop(subscribed(&mut ward, &ray, &[URI])));
     assert_eq!([status(&mut ward, &ray, &dropped), status(&mut ward, &ray, &streaming)], [404, 200]);
 }
+
+#[test]
+fn a_resumed_stream_takes_back_the_last_words_that_reached_it_and_not_those_that_were_lost() {
+    let (mut ward, ray, session) = listening();
+    ward.read(&ray, URI);
+    ward.say("B");
+    let before_the_stream_died = last_id(&ward);
+    for lost in ["C", "D"] {
+        ward.say(lost);
+    }
+    reconnect(&mut ward, &ray, &session, before_the_stream_died);
+    assert_eq!(ward.frames.last().unwrap().2["params"]["_meta"]["unsay/previousValue"], "B");
+}

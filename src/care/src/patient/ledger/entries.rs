@@ -22,6 +22,15 @@ pub enum Via {
     Text,
 }
 
+/// The pushes that count as having arrived, besides those that were fetched or reported.
+#[derive(Clone, Copy, Debug)]
+pub struct Received {
+    /// Those made from this time on.
+    pub since: Option<Time>,
+    /// Those of the versions before this one.
+    pub before: Option<u32>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {

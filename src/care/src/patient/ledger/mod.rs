@@ -23,11 +23,10 @@ use crate::json;
 use crate::refusal::Result;
 use crate::store::Tx;
 use crate::store::audit::{self, AuditRow, Event};
-use crate::time::Time;
 
 pub use account::{Account, Ride};
 pub use contacts::{CallOutcome, Contacts, HandedOver, PhoneCall};
-pub use entries::{Giving, Mark, Outcome, Via};
+pub use entries::{Giving, Mark, Outcome, Received, Via};
 
 pub struct Ledger<'a> {
     tx: Tx<'a>,
@@ -79,16 +78,15 @@ impl<'a> Ledger<'a> {
         Ok(account.unwrap_or_default().about(head.changed))
     }
 
-    /// The latest outdated version from `watermark` on that is known to have arrived. A push counts only if it was
-    /// made after `listening_since`, or was reported.
+    /// The latest outdated version from `watermark` on that is known to have arrived.
     pub fn last_to_arrive(
         &self,
         listener: &ListenerId,
         head: &Head,
         watermark: u32,
-        listening_since: Option<Time>,
+        pushes: Received,
     ) -> Result<Option<u32>> {
-        sql::last_to_arrive(self.tx.sql, listener, head.domain(), &head.words, watermark, listening_since)
+        sql::last_to_arrive(self.tx.sql, listener, head.domain(), &head.words, watermark, pushes)
     }
 
     pub fn latest_given(&self, listener: &ListenerId, domain: &Id) -> Result<Option<u32>> {

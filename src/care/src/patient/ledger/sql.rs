@@ -3,7 +3,7 @@
 use live_resources::{Hash, Id, Sql, Value, params};
 
 use super::account::{Account, Rides};
-use super::{Giving, Key, Mark};
+use super::{Giving, Key, Mark, Received};
 use crate::ids::ListenerId;
 use crate::refusal::Result;
 use crate::time::Time;
@@ -127,12 +127,13 @@ pub fn last_to_arrive(
     domain: &Id,
     words: &Hash,
     watermark: u32,
-    listening_since: Option<Time>,
+    pushes: Received,
 ) -> Result<Option<u32>> {
     Ok(sql.value(
         "SELECT version FROM given WHERE listener = ?1 AND domain = ?2 AND version BETWEEN ?3 AND 4e9 AND words <> ?4
-         AND (via <> 'push' OR coalesce(fetched_at, spoken_at) IS NOT NULL OR at >= ?5) ORDER BY version DESC LIMIT 1",
-        params![listener, domain, watermark, words, listening_since],
+         AND (via <> 'push' OR coalesce(fetched_at, spoken_at) IS NOT NULL OR at >= ?5 OR version < ?6)
+         ORDER BY version DESC LIMIT 1",
+        params![listener, domain, watermark, words, pushes.since, pushes.before],
     )?)
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::item::Progress;
 use crate::patient::commands::sheets::line_to_cross_out;
-use crate::patient::ledger::{Account, Via};
+use crate::patient::ledger::{Account, Received, Via};
 use crate::patient::listeners::{Person, Principal};
 use crate::patient::parts::Parts;
 use crate::patient::plan::{Head, Version};
@@ -40,6 +40,8 @@ pub struct Telling {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pushes {
     Arrived,
+    /// A stream that resumes has shown that it missed this version, and none before it.
+    ArrivedBefore(u32),
     MayBeLost,
 }
 
@@ -92,12 +94,11 @@ pub fn correction(
 ) -> Result<Option<Telling>> {
     let Some(latest) = account.owed else { return Ok(None) };
     // A retraction names words that the person really had, where any are known.
+    let last_of = |received| parts.ledger.last_to_arrive(&principal.listener.id, head, account.watermark, received);
     let arrived = match pushes {
         Pushes::Arrived => None,
-        Pushes::MayBeLost => {
-            let since = parts.delivery.listening_since(principal);
-            parts.ledger.last_to_arrive(&principal.listener.id, head, account.watermark, since)?
-        }
+        Pushes::ArrivedBefore(missed) => last_of(Received { since: None, before: Some(missed) })?,
+        Pushes::MayBeLost => last_of(Received { since: parts.delivery.listening_since(principal), before: None })?,
     };
     let previous_version = arrived.unwrap_or(latest);
     let old = parts.plan.version(head, previous_version)?;

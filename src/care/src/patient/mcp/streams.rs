@@ -60,7 +60,7 @@ pub fn notify(parts: &Parts<'_>, head: &Head, position: i64) -> Result<u32> {
         served.insert(&stream.session);
         if principal.view().allows(head.domain(), head.topic.audience()) {
             let outlet = Outlet { stream, principal: &principal, session: &session };
-            let subscribed = announce(parts, &outlet, head, head.version(), position)?;
+            let subscribed = announce(parts, &outlet, head, head.version(), position, Pushes::Arrived)?;
             subscribers = subscribers.saturating_add(subscribed.into());
         }
     }
@@ -118,7 +118,14 @@ fn listening_on(parts: &Parts<'_>, stream: &Stream) -> Result<Option<(Principal,
 }
 
 /// Sends one event of the log, and returns whether the session was subscribed to it.
-fn announce(parts: &Parts<'_>, outlet: &Outlet<'_>, head: &Head, version: u32, position: i64) -> Result<bool> {
+fn announce(
+    parts: &Parts<'_>,
+    outlet: &Outlet<'_>,
+    head: &Head,
+    version: u32,
+    position: i64,
+    pushes: Pushes,
+) -> Result<bool> {
     let mut notifications = Vec::new();
     if outlet.session.list_changed && changes_the_list(parts, head, version)? {
         notifications.push(Notification::ResourceListChanged);
@@ -130,7 +137,7 @@ fn announce(parts: &Parts<'_>, outlet: &Outlet<'_>, head: &Head, version: u32, p
     let subscription =
         outlet.session.subscription(head.domain()).filter(|sub| position > sub.position && !parts.profile.has_died());
     if let Some(subscription) = subscription {
-        notifications.push(updated(parts, outlet, subscription, head, version, Pushes::Arrived)?);
+        notifications.push(updated(parts, outlet, subscription, head, version, pushes)?);
     }
     parts.delivery.send(outlet.stream, &notifications, Place { position, catching_up: false });
     Ok(subscription.is_some())
@@ -222,7 +229,9 @@ fn resume(parts: &Parts<'_>, outlet: &Outlet<'_>, place: Place, missed: &[Event]
             heads.extend(parts.plan.head_of(outlet.principal.view(), topic)?);
         }
         if let Some(head) = heads.iter().find(|head| head.domain() == topic) {
-            announce(parts, outlet, head, *version, *position)?;
+            let first_missed = missed.iter().find(|event| event.topic == *topic).filter(|_| !place.catching_up);
+            let pushes = first_missed.map_or(Pushes::MayBeLost, |event| Pushes::ArrivedBefore(event.version));
+            announce(parts, outlet, head, *version, *position, pushes)?;
         }
     }
     Ok(())
