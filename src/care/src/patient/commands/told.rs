@@ -26,7 +26,7 @@ impl Told {
             match parts.plan.version(&head, version)?.ok_or_else(unreadable)? {
                 told if told.voided => Hash::default(),
                 _ if head.is_current(version) => head.words,
-                told => parts.plan.fingerprint(&told.record),
+                _ => parts.plan.fingerprint_as_written(&head, version)?.ok_or_else(unreadable)?,
             }
         };
         Ok(Self { head, version, words })

@@ -215,6 +215,11 @@ impl<'a> Plan<'a> {
         self.under_title(&self.tx.vault.fingerprint(&record.substance()), record.title_that_counts())
     }
 
+    /// That of any version, under its own title even where [`version`](Self::version) hides it.
+    pub fn fingerprint_as_written(&self, head: &Head, number: u32) -> Result<Option<Hash>> {
+        Ok(self.open(&head.topic, number)?.map(|version| self.fingerprint(&version.record)))
+    }
+
     /// The fingerprint of some words under a title, from that of the words alone.
     pub fn under_title(&self, words: &Hash, title: &str) -> Hash {
         self.tx.vault.fingerprint(&format!("{}|{}", String::from(*words), heard_as(title)))

@@ -244,3 +244,17 @@ fn a_nameless_topic_that_is_on_hold_again_corrects_nobody_who_last_heard_that_it
     ward.write(json!({"state": "held"}));
     assert_eq!(ward.corrected_from(&ray), None);
 }
+
+#[test]
+fn words_that_were_phoned_through_are_right_when_they_return_though_their_title_was_once_voided() {
+    let mut ward = Ward::new();
+    let ray = ward.listener(json!({}));
+    let under = |title| json!({"value": "Take one.", "title": title});
+    ward.write(under("Tablets"));
+    ward.write(json!({"state": "entered_in_error"}));
+    ward.write(under("Tablets"));
+    ward.write(under("Capsules"));
+    ward.reached(3, None);
+    ward.write(under("Tablets"));
+    assert_eq!(ward.corrected_from(&ray), None);
+}
