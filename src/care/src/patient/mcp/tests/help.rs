@@ -110,3 +110,13 @@ fn the_patient_hears_that_the_team_was_asked_only_when_something_will_alert_them
         assert!(say.contains("555 0100") && say.contains("your local emergency number"));
     }
 }
+
+#[test]
+fn a_host_that_asks_for_help_about_no_known_instruction_is_told_how_to_get_it() {
+    let mut ward = Ward::new();
+    let ray = ward.listener(json!({}));
+    let unsure = json!({"uri": "care://ray/invented", "version": 1, "outcome": "needs_help"});
+    let refused = ward.tool(&ray, "confirm_heard", unsure);
+    assert_eq!(refused["isError"], true);
+    assert!(refused["content"][0]["text"].as_str().unwrap().contains("Call ask_for_help"), "{refused}");
+}

@@ -31,7 +31,11 @@ pub struct Confirmed {
 
 pub fn confirm_heard(parts: &Parts<'_>, principal: &mut Principal, args: ConfirmHeard) -> Result<Draft> {
     let Some((head, _)) = parts.plan.locate(&principal.view().speakable(), &args.uri)? else {
-        return Err(next_step("There is no instruction at that uri. Call read_care_plan, and use a uri from it."));
+        return Err(next_step(if args.outcome == Outcome::NeedsHelp {
+            "There is no instruction at that uri, so nobody has been told. Call ask_for_help with the person's words."
+        } else {
+            "There is no instruction at that uri. Call read_care_plan, and use a uri from it."
+        }));
     };
     let Some(mark) = reports::report(parts, principal, &head, args.version, args.outcome)? else {
         return Err(next_step(
