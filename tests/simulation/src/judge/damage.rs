@@ -37,11 +37,12 @@ impl Damage {
     }
 
     pub fn touches(&self, id: &str) -> bool {
-        self.times(id) > 0
+        self.owners.iter().any(|owner| owner.contains(id))
     }
 
-    pub fn times(&self, id: &str) -> usize {
-        self.owners.iter().filter(|owner| owner.contains(id)).count()
+    /// Whose a listener or a topic is can be read in two places, so it takes two faults to lose that.
+    pub fn has_hit_twice(&self, id: &str) -> bool {
+        self.owners.iter().filter(|owner| owner.contains(id)).count() > 1
     }
 
     pub fn touches_topic(&self, topic: Topic) -> bool {

@@ -82,9 +82,14 @@ impl Judge {
                 let is_outdated = self.plan.chains[topic].outdates(item.version);
                 assert!(!is_outdated, "an item asks staff to pass on old words: {item:?}");
             }
+            (None, Some(_)) if self.may_be_taken_for_a_carer(person) => {}
             (None, Some(item)) => assert!(!belief.confirmed, "{who} has confirmed, and is still chased: {item:?}"),
             (None, None) => {}
         }
+    }
+
+    fn may_be_taken_for_a_carer(&self, person: usize) -> bool {
+        self.listeners.iter().any(|listener| listener.person == person && self.damage.has_hit_twice(&listener.id))
     }
 
     fn check_reviews(&self, items: &[Item]) {

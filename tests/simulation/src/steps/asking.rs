@@ -262,7 +262,8 @@ impl World<'_> {
         let arguments = json!({"uri": uri(topic), "version": version, "outcome": outcome});
         let Some(result) = self.call_tool(asker, "confirm_heard", arguments) else { return Some(()) };
         if result["isError"] == true {
-            let is_excused = || outcome != "needs_help" && self.judge.is_excused(asker, topic, "a report was refused");
+            let may_be_refused = outcome != "needs_help" || self.judge.damage.has_hit_twice(TOPICS[topic]);
+            let is_excused = || may_be_refused && self.judge.is_excused(asker, topic, "a report was refused");
             assert!(!self.judge.sees(asker, topic) || is_excused(), "a true report was refused: {result}");
         } else if outcome == "needs_help" {
             self.plead(asker, PleaKind::Reported, Some(topic), None);

@@ -70,12 +70,6 @@ impl World<'_> {
         let topic = self.pick(&[0, 0, 0, 1, 1, 2]);
         let version = self.version_on_the_page(topic)?;
         let whom = self.dice.choice(0..self.judge.listeners.len()).filter(|_| self.dice.bool());
-        // A listener that is damaged twice may no longer be known to be his, so staff name the patient himself.
-        let is_his_and_lost = |at: &usize| {
-            let listener = &self.judge.listeners[*at];
-            listener.person == PATIENT && self.judge.damage.times(&listener.id) > 1
-        };
-        let whom = whom.filter(|at| !is_his_and_lost(at));
         self.note("staff: phoned");
         if self.record_call(json!({"domain": TOPICS[topic], "version": version}), whom) {
             self.judge.phoned(self.person_of(whom), topic, version);
