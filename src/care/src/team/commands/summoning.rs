@@ -117,7 +117,7 @@ fn take_step(parts: &mut Parts<'_>, step: &LadderStep, group: Vec<Waiting>) -> R
     let climbs = group.iter().map(|each| each.climb.id.clone()).collect();
     let record = Record { at: now, step: step.clone(), index, name, words, climbs, settled: false, ended: false };
     parts.climbs.store_record(&id, &record)?;
-    change_each(parts, group, |climb, _| climb.begin_step(&id, now))?;
+    change_each(parts, group, |climb, index| climb.begin_step(index, &id, now))?;
     Ok(Some(Summons { id, team: profile.route.clone(), origin: profile.ladder.origin.clone(), via }))
 }
 

@@ -202,7 +202,8 @@ impl Climb {
         self.summons.as_deref() == Some(summons)
     }
 
-    pub fn begin_step(&mut self, summons: &str, now: Time) {
+    pub fn begin_step(&mut self, index: usize, summons: &str, now: Time) {
+        self.step = index;
         self.summons = Some(summons.into());
         self.asked_again = false;
         self.hold_until(now.plus(LEASE));

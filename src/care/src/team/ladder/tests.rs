@@ -194,6 +194,20 @@ fn a_call_for_help_that_comes_while_the_last_step_is_on_its_way_does_not_wait_fo
 }
 
 #[test]
+fn a_call_for_help_that_comes_as_another_round_begins_does_not_wait_for_the_one_after() {
+    let mut ward = ward();
+    ward.wait(12 * HOUR);
+    help(&mut ward, "ray", "first");
+    unanswered(&mut ward, MINUTE);
+    ward.now = ward.team_alarm.unwrap();
+    let call = one(&mut ward);
+    help(&mut ward, "ray", "second");
+    hear(&mut ward, &call, SummonsNews::Left);
+    hear(&mut ward, &call, SummonsNews::Ended);
+    assert_eq!(unanswered(&mut ward, 5 * MINUTE), tries(&[(0, NIGHT)]));
+}
+
+#[test]
 fn late_word_of_an_earlier_step_does_not_move_the_ladder_back() {
     let mut ward = ward();
     raise(&mut ward, "ray", "a", json!({}));
