@@ -84,10 +84,12 @@ pub fn raise_every_device(sql: &dyn Sql, listener: &ListenerId, domain: &Id, ver
     Ok(sql.execute(raise, params![listener, domain, version])?)
 }
 
+/// One that is damaged is left so, for the next read to find.
 pub fn lower_watermarks(sql: &dyn Sql, listener: &ListenerId, domain: &Id, version: u32) -> Result<()> {
     let statements = [
-        "UPDATE ledger SET watermark = ?3 WHERE listener = ?1 AND domain = ?2 AND watermark > ?3",
-        "UPDATE devices SET watermark = min(watermark, ?3), rides = 0 WHERE listener = ?1 AND domain = ?2",
+        "UPDATE ledger SET watermark = ?3 WHERE listener = ?1 AND domain = ?2 AND watermark BETWEEN ?3 + 1 AND 4e9",
+        "UPDATE devices SET watermark = min(watermark, ?3), rides = 0 WHERE listener = ?1 AND domain = ?2
+         AND watermark <= 4e9",
     ];
     Ok(statements.into_iter().try_for_each(|statement| sql.execute(statement, params![listener, domain, version]))?)
 }

@@ -84,6 +84,18 @@ fn a_damaged_ledger_errs_toward_correcting_and_is_mended_by_the_next_report() {
 }
 
 #[test]
+fn handing_over_outdated_words_does_not_pass_a_damaged_watermark_off_as_a_sound_one() {
+    for damage in ["UPDATE devices SET watermark = 'x'", "DELETE FROM devices; UPDATE ledger SET watermark = 'x'"] {
+        let (mut ward, ray, _) = ward_in_use();
+        ward.tamper(damage);
+        ward.say("C");
+        ward.staff(StaffCall::Handover(from(json!({"heads": [{"domain": "dose", "version": 2}]})))).unwrap();
+        assert_eq!(ward.corrected_from(&ray), Some(1), "{damage}");
+        assert!(has(&mut ward, "integrity"), "{damage}");
+    }
+}
+
+#[test]
 fn a_carer_whose_row_is_damaged_is_still_followed_up_and_can_call_for_help_but_hears_nothing() {
     let (mut ward, _, nell) = ward_in_use();
     ward.tamper("UPDATE listeners SET sealed = x'00' WHERE kind = 'carer'");
