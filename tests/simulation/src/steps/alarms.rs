@@ -126,9 +126,13 @@ impl World<'_> {
 
     pub fn deliver_late(&mut self) -> Option<()> {
         self.office.in_flight.retain(|(_, left, _)| self.judge.now - left < 20 * DAY);
-        let (report, _, stored) = self.dice.choice(&self.office.in_flight)?.clone();
+        let (report, left, stored) = self.dice.choice(&self.office.in_flight)?.clone();
         if stored && self.dice.bool() {
             self.note("fault: report acknowledged late");
+            // The patient's object now takes the team to have a report that it has lost since.
+            if let Some(forgot_at) = self.office.team_forgot_at.as_mut().filter(|at| **at >= left) {
+                *forgot_at = self.judge.now.max(*forgot_at);
+            }
             let next = self.acknowledge(Some(report)).flatten();
             self.server.patient.wake_by(next);
         } else {
