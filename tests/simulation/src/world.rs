@@ -143,9 +143,9 @@ impl<'a> World<'a> {
             None => self.note("fault: patient's transaction failed"),
         }
         // Dates pass in a transaction of their own, which may be kept although the call fails.
-        if answer.is_some() || due.is_empty() || self.server.patient.disk.inner().commits.get() > 0 {
+        self.touched = answer.is_some() || due.is_empty() || self.server.patient.disk.inner().commits.get() > 0;
+        if self.touched {
             self.let_dates_pass(&due);
-            self.touched = true;
         }
         self.expect_events();
         (answer, effects)

@@ -230,7 +230,9 @@ impl Chain {
         {
             return None;
         }
-        let authored_at = write.authored_at.unwrap_or(now);
+        // An ending that a void carries along is still the clock's, and outranks no clinician.
+        let ending = last.filter(|last| is_carried && last.words.state == State::Ended);
+        let authored_at = ending.map(|last| last.authored_at).or(write.authored_at).unwrap_or(now);
         let kept_review = last.filter(|_| is_carried).map(|last| last.stale_after);
         Some(Version {
             words: Words { until: ends_at.filter(|_| active), next_step: steps.next(), ..words },

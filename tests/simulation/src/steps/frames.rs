@@ -107,7 +107,10 @@ impl World<'_> {
                 |topic| judge.sees(asker, topic) && !judge.is_excused(asker, topic, "a stream missed a change");
             let has_the_head = |topic: Topic| {
                 let memory = judge.memory(asker, topic);
-                !judge.has_misled(asker, topic) && memory.sent.max(memory.phoned) >= judge.plan.chains[topic].changed
+                let person = judge.listener_of(asker).person;
+                let needs_nothing = topic != INTERNAL && memory.sent == 0 && judge.belief(person, topic).confirmed;
+                let has_had_it = memory.sent.max(memory.phoned) >= judge.plan.chains[topic].changed;
+                !judge.has_misled(asker, topic) && (has_had_it || needs_nothing)
             };
             let is_known = |topic| judge.damage.is_any() && has_the_head(topic);
             let missed = link.missed.drain(..).find(|(topic, _)| !is_known(*topic) && counts(*topic));
