@@ -108,8 +108,9 @@ fn write_once<R: Request>(parts: &Parts<'_>, author: &Author, request: &R) -> Re
     Ok(answer)
 }
 
+/// Damage can make a speakable topic look internal, and `first_versions` allows for that.
 fn has_no_plan(parts: &Parts<'_>) -> Result<bool> {
-    Ok(parts.plan.topics(&View::of([Audience::User]))?.is_empty())
+    Ok(parts.plan.topics(&View::of([Audience::User]))?.is_empty() && parts.plan.first_versions()?.is_empty())
 }
 
 pub fn draft_one(parts: &Parts<'_>, author: &Author, write: &Write) -> Result<Draft> {

@@ -184,3 +184,23 @@ fn a_plan_whose_only_topic_cannot_be_read_is_not_taken_for_a_new_one() {
     ward.write(json!({"domain": "ibuprofen", "value": "Stop taking ibuprofen."}));
     assert!(has(&mut ward, "change"));
 }
+
+#[test]
+fn an_act_that_adds_to_a_plan_whose_only_topic_cannot_be_read_is_not_taken_for_the_first() {
+    let mut ward = Ward::new();
+    ward.say("A");
+    ward.wait(DAY);
+    ward.tamper("UPDATE topics SET audience = x'ff', hash = x'00'");
+    ward.act_on(json!([{"domain": "ibuprofen", "audience": "user", "value": "Stop taking ibuprofen."}])).unwrap();
+    assert!(has(&mut ward, "change"));
+}
+
+#[test]
+fn a_new_topic_is_a_change_if_he_may_have_asked_about_a_plan_whose_head_cannot_be_read() {
+    let mut ward = Ward::new();
+    ward.say("A");
+    ward.write(json!({"reaffirm": true, "expectedVersion": 1}));
+    ward.tamper("UPDATE topics SET hash = x'00'");
+    ward.write(json!({"domain": "ibuprofen", "value": "Stop taking ibuprofen."}));
+    assert!(has(&mut ward, "change"));
+}
