@@ -169,6 +169,8 @@ impl World<'_> {
     /// Alarms ring on time, faults and all, for a few minutes or until something has happened.
     pub fn run_alarms_until(&mut self, has_happened: fn(&Self) -> bool) {
         let until = self.judge.now + 3 * MINUTE;
+        // Before the clock moves on, past dates that the patient's object has not seen.
+        self.check();
         for _ in 0..MOST_ALARMS_IN_A_STEP {
             if has_happened(self) || self.ring_next_alarm(until).is_none() {
                 return;
