@@ -297,8 +297,8 @@ impl<'a> Plan<'a> {
         sql::store_resolved_break(self.tx.sql, domain, version)
     }
 
-    /// The first version of every speakable topic; `None` if that or its head cannot be read. Damage can make a speakable
-    /// topic look internal, so an internal one whose first version cannot be read is a `None` too.
+    /// The first version of every speakable topic; `None` if that or its head cannot be read. Damage can make a
+    /// speakable topic look internal, so an internal one whose first version cannot be read is a `None` too.
     pub fn first_versions(&self) -> Result<Vec<Option<Record>>> {
         let mut firsts = Vec::new();
         for topic in self.topics(&View::everything())? {

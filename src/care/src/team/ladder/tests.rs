@@ -181,15 +181,19 @@ fn a_patient_who_keeps_asking_for_help_does_not_keep_the_ladder_at_its_foot() {
     assert_eq!(tried, [SARAH, LEAD, SARAH]);
 }
 
+fn ask_again_while_the_next_call_leaves(ward: &mut Ward) {
+    let call = one(ward);
+    help(ward, "ray", "second");
+    hear(ward, &call, SummonsNews::Left);
+    hear(ward, &call, SummonsNews::Ended);
+}
+
 #[test]
 fn a_call_for_help_that_comes_while_the_last_step_is_on_its_way_does_not_wait_for_the_next_round() {
     let mut ward = ward();
     ward.wait(12 * HOUR);
     help(&mut ward, "ray", "first");
-    let call = one(&mut ward);
-    help(&mut ward, "ray", "second");
-    hear(&mut ward, &call, SummonsNews::Left);
-    hear(&mut ward, &call, SummonsNews::Ended);
+    ask_again_while_the_next_call_leaves(&mut ward);
     assert_eq!(unanswered(&mut ward, 5 * MINUTE), tries(&[(0, NIGHT)]));
 }
 
@@ -200,10 +204,7 @@ fn a_call_for_help_that_comes_as_another_round_begins_does_not_wait_for_the_one_
     help(&mut ward, "ray", "first");
     unanswered(&mut ward, MINUTE);
     ward.now = ward.team_alarm.unwrap();
-    let call = one(&mut ward);
-    help(&mut ward, "ray", "second");
-    hear(&mut ward, &call, SummonsNews::Left);
-    hear(&mut ward, &call, SummonsNews::Ended);
+    ask_again_while_the_next_call_leaves(&mut ward);
     assert_eq!(unanswered(&mut ward, 5 * MINUTE), tries(&[(0, NIGHT)]));
 }
 
