@@ -54,7 +54,9 @@ impl Judge {
     pub(super) fn item_for<'a>(&self, items: &'a [Item], person: usize, topic: Topic) -> Option<&'a Item> {
         let is_theirs = |item: &&Item| match item.reason.as_str() {
             "change" => person == PATIENT,
-            "carer" => item.listener.is_some_and(|listener| self.listeners[listener].person == person),
+            "carer" if person != PATIENT => {
+                item.listener.is_some_and(|listener| self.listeners[listener].person == person)
+            }
             _ => false,
         };
         items.iter().filter(|item| item.topic == Some(topic)).find(is_theirs)
